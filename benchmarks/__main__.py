@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks import cases
 from benchmarks.harness import CASES, Comparison, Cost
-from pathsieve.parallel import bind_thread_pools
+from pathsieve.base.parallel import bind_thread_pools
 
 HEADER = "| what | ours | peer | its cost | speed-up | target | note |\n" + "| --- " * 7 + "|"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pathsieve.parallel import bind_thread_pools
+from pathsieve.base.parallel import bind_thread_pools
 
 TEST_DATA = Path(__file__).parent.parent / "test-data"
 

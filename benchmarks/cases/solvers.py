@@ -8,7 +8,7 @@ from scipy import sparse
 
 from benchmarks.harness import Comparison, case, cohort, data, peer, time_call, time_peer, time_process
 from pathsieve import registry
-from pathsieve.context import Context
+from pathsieve.base.context import Context
 from pathsieve.folds import inner_folds
 from pathsieve.solvers import ElasticNet, Fold, Groups, Ridge, cross_validate, fit_path
 from pathsieve.storage import h5ad

@@ -13,7 +13,7 @@ import numba
 from numba.core.caching import UserProvidedCacheLocator
 from numba.extending import register_jitable
 
-from pathsieve.storage.private import private_folder
+from pathsieve.base.caches import private_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -1,7 +1,7 @@
 """Compile every kernel now, for an install that will be read-only: `python -m pathsieve.precompile`."""
 
 from pathsieve import registry
-from pathsieve.declare import OUTCOME_KINDS
+from pathsieve.declarations.commands import OUTCOME_KINDS
 from pathsieve.errors import UserError
 from pathsieve.readers.decimals import plain_decimals
 from pathsieve.testing.examples import example_folder, example_steps, method_examples, run_pipe, steps_in

@@ -10,7 +10,7 @@ from itertools import pairwise
 import pandas as pd
 from scipy import sparse
 
-from pathsieve.arrays import Ints
+from pathsieve.base.arrays import Ints
 from pathsieve.data import Dataset
 
 _MOST_PARENTS_NAMED = 4

@@ -6,7 +6,7 @@ import pytest
 
 from cohorts import make_cohort
 from pathsieve import registry
-from pathsieve.context import Context
+from pathsieve.base.context import Context
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
 

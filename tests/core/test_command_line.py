@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cohorts import make_cohort
-from pathsieve.parallel import default_threads
+from pathsieve.base.parallel import default_threads
 from pathsieve.storage import h5ad
 
 PATHSIEVE = Path(sys.executable).with_name("pathsieve")

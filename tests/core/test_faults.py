@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cohorts import make_cohort
-from pathsieve import memory
+from pathsieve.base import memory
 from pathsieve.errors import UserError
 from pathsieve.storage import atomic, h5ad
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cohorts import make_cohort
 from pathsieve import registry
-from pathsieve.context import Context
+from pathsieve.base.context import Context
 from pathsieve.data import Matrix
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds, outer_folds

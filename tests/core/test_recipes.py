@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from cohorts import make_cohort
 from pathsieve import recipes
 from pathsieve.errors import UserError
-from pathsieve.recipe_text import pipes_in
+from pathsieve.recipes.text import pipes_in
 from pathsieve.storage import h5ad
 from pathsieve.testing.examples import run_pipe
 

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from pathsieve import registry
+from pathsieve.data.tables import table_names, table_of
 from pathsieve.storage import h5ad
-from pathsieve.tables import table_names, table_of
 from pathsieve.testing.examples import run_pipe, steps_in
 
 FOLDER = Path(__file__).parents[2] / "test-data" / "format-1"

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pathsieve.context import Context
+from pathsieve.base.context import Context
 from pathsieve.data import Dataset, Design, GeneSets
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from pathsieve import registry
-from pathsieve.context import Context
+from pathsieve.base.context import Context
 from pathsieve.data import Matrix
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds

@@ -11,7 +11,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.svm import SVC, SVR
 
 from pathsieve import registry
-from pathsieve.context import Context
+from pathsieve.base.context import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling import Fold, Part, Problem
 from pathsieve_tools.fit_model.learners import leafwise, perceptron, support_vectors

@@ -5,9 +5,9 @@ import pytest
 
 from cohorts import make_cohort
 from pathsieve import registry
+from pathsieve.base.context import Context
 from pathsieve.comparison import plan
 from pathsieve.comparison.collect import collected
-from pathsieve.context import Context
 from pathsieve.errors import UserError
 from pathsieve.storage import h5ad
 

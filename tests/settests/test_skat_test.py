@@ -9,7 +9,7 @@ from scipy.stats import false_discovery_control, hypergeom
 from pathsieve import registry
 from pathsieve.data import Dataset, Design, GeneSets
 from pathsieve.errors import UserError
-from pathsieve.nulls import independent_samples
+from pathsieve.modeling.nulls import independent_samples
 from pathsieve_tools.skat_test import skat_test
 
 KINDS = ["binary", "continuous", "survival"]

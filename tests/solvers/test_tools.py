@@ -8,7 +8,7 @@ import pytest
 from sklearn.linear_model import Lasso, LogisticRegression
 
 from pathsieve import registry
-from pathsieve.context import Context
+from pathsieve.base.context import Context
 from pathsieve.data import Dataset, Design, GeneSets
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 @tool(example="split | impute | info", example_shows="pathsieve impute", writes="text", uses_seed=False)
 def info(data: Dataset, context: Context) -> str:
     """Say what a file holds, and give the pipe that made it."""
+    from pathsieve.data.tables import table_names
     from pathsieve.recipes import pipe_of
-    from pathsieve.tables import table_names
 
     samples, design = data.samples, data.design
     facts = {

@@ -9,7 +9,7 @@ from pathsieve.declare import Context, Option, step
 from pathsieve.errors import UserError, examples
 
 if TYPE_CHECKING:
-    from pathsieve.arrays import Floats
+    from pathsieve.base.arrays import Floats
     from pathsieve.data import Dataset
     from pathsieve.steps import Learned
 

@@ -68,8 +68,8 @@ def run(
     from pathsieve.comparison.results import gather, selection_frequencies
     from pathsieve.comparison.scoring import Scores
     from pathsieve.comparison.verdict import verdict_of
+    from pathsieve.data.tables import table_names, table_of
     from pathsieve.steps import recorded
-    from pathsieve.tables import table_names, table_of
 
     cohort = plan.cohort_of(data, context)
     contenders = plan.contenders_for(cohort, steps, recipe, gene_sets)

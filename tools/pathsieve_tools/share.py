@@ -30,8 +30,7 @@ def share(data: Dataset, context: Context) -> Dataset:
     """
     import numpy as np
 
-    from pathsieve import profiles
-    from pathsieve.data import RESERVED_COLUMNS, Matrix
+    from pathsieve.data import RESERVED_COLUMNS, Matrix, profiles
 
     model = data.last_step("fit-model")
     assert model is not None

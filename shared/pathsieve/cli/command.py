@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from pathsieve import __version__
-from pathsieve.context import DEFAULT_SEED
+from pathsieve.base.context import DEFAULT_SEED
+from pathsieve.declarations.options import FILE_KINDS, Parameter
 from pathsieve.declare import Tool
-from pathsieve.options import FILE_KINDS, Parameter
 
 
 def command_for(tool: Tool) -> click.Command:

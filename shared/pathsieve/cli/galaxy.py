@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pathsieve.declarations.options import FILE_KINDS, Parameter, permitted_files
 from pathsieve.declare import Tool
 from pathsieve.errors import UserError
-from pathsieve.options import FILE_KINDS, Parameter, permitted_files
 
 # Names of the fields that the wrappers add to an option's own.
 MORE_FILES = "more_{}"

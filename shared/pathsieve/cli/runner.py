@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pathsieve.base.context import DEFAULT_SEED, Context
+from pathsieve.base.parallel import bind_thread_pools
 from pathsieve.cli.command import given_options
-from pathsieve.context import DEFAULT_SEED, Context
+from pathsieve.declarations.options import FILE_KINDS
 from pathsieve.declare import Tool
 from pathsieve.errors import UserError
-from pathsieve.options import FILE_KINDS
-from pathsieve.parallel import bind_thread_pools
 from pathsieve.storage.atomic import Content, claimed_folder, write_file, write_files
 
 _STANDARD = Path("-")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from pathsieve.base.context import Context
 from pathsieve.comparison.crossval import tell_troubles
 from pathsieve.comparison.plan import Contender, Split
 from pathsieve.comparison.results import Tables, concatenated, failure_tables, tables_of
-from pathsieve.context import Context
 from pathsieve.data import Dataset
 from pathsieve.errors import UserError
 from pathsieve.storage import h5ad

@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from pathsieve import registry
+from pathsieve.base.context import Context
+from pathsieve.base.parallel import thread_stream
 from pathsieve.comparison.plan import BASELINE, Contender, Split
 from pathsieve.comparison.results import Tables, concatenated, distinct_warnings, failure_tables, split_tables
-from pathsieve.context import Context
 from pathsieve.data import Dataset
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
-from pathsieve.parallel import thread_stream
 from pathsieve.recipes import Step
 from pathsieve.steps import run_step
 from pathsieve.storage import h5ad

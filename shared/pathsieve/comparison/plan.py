@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pathsieve import recipes
-from pathsieve.arrays import Mask
-from pathsieve.context import Context
+from pathsieve.base.arrays import Mask
+from pathsieve.base.context import Context
 from pathsieve.data import Dataset
 from pathsieve.declare import Attachment
 from pathsieve.errors import UserError
@@ -78,7 +78,7 @@ def baselines_for(data: Dataset, like: Recipe) -> list[Contender]:
         prepare += (Step.of("prefilter", method="variance", top=len(data.features), exclude=barred),)
     no_features = (*prepare, Step.of("prefilter", method="variance", top=0), Step.of("fit-model"))
     baselines = [Contender(f"{BASELINE}: covariates only", no_features)] if data.design.covariates else []
-    if data.design.kind == "continuous":
+    if data.kind.has_free_scale:
         baselines.append(Contender(f"{BASELINE}: training mean", no_features, uses_covariates=False))
     elif not baselines:
         baselines.append(Contender(f"{BASELINE}: no covariates or features", no_features))

@@ -16,9 +16,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.data import Dataset, Design
 from pathsieve.errors import UserError
+from pathsieve.outcomes import Outcome
 from pathsieve.recipes import label_of, recipe_of
 
 Tables = dict[str, pd.DataFrame]
@@ -35,6 +36,11 @@ class Results:
     fits: pd.DataFrame
     predictions: pd.DataFrame
     selections: pd.DataFrame
+
+    @property
+    def kind(self) -> Outcome:
+        assert self.design.kind is not None
+        return self.design.kind
 
 
 def gather(datasets: Sequence[Dataset]) -> Results:

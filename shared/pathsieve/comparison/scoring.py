@@ -13,13 +13,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
+from pathsieve.base.context import random_stream
 from pathsieve.comparison.plan import BASELINE
 from pathsieve.comparison.results import KINDS, NothingToScore, Results
-from pathsieve.context import random_stream
 from pathsieve.stats import metrics
 
-MAIN_METRIC = {"binary": "roc_auc", "continuous": "rmse", "survival": "c_index"}
 LOWER_IS_BETTER = ("brier", "rmse", "mae", "mdae", "mape", "smape", "mase")
 _DRAWS = 1000
 _FEWEST_APART = 10
@@ -47,9 +46,6 @@ _WHY_UNDEFINED = {
     **{f"{kind}_recovery": f"no {kind} is true" for kind in KINDS},
     **{f"{kind}_false_discovery": f"no {kind} was selected" for kind in KINDS},
 }
-# Half a sample in each cell of the confusion matrix (Jeffreys' prior), with the most extreme
-# probabilities, keeps a perfect score on a few samples from getting an interval of no width.
-_PRIOR_TRUTH, _PRIOR_CALL = np.array([True, True, False, False]), np.array([True, False, True, False])
 
 Draws = dict[str, Floats]  # by split: the metric, then its bootstrap draws
 
@@ -60,7 +56,7 @@ class Scores:
 
     @property
     def main_metric(self) -> str:
-        return MAIN_METRIC[str(self.results.design.kind)]
+        return self.results.kind.main_metric
 
     @cached_property
     def recipes(self) -> list[str]:
@@ -144,34 +140,20 @@ class Scores:
         table = self.predictions.assign(group=group_of, unit=self.predictions["split"])
         # RMSE and R² of a few samples are biased, so the small folds of a repeat are scored together.
         if (
-            self.results.design.kind == "continuous"
+            self.results.kind.has_free_scale
             and table.groupby(["recipe", "split"]).size().median() < _FEWEST_APART
         ):
             table["unit"] = table["repeat"].astype(str)
         for (recipe, split), rows in table.groupby(["recipe", "unit"]):
             fit = fits.loc[recipe].loc[rows["split"].unique(), ["naive_error", *recovery]].mean()
             own = weights[:, rows["group"].to_numpy()]
-            measured = self._measure(rows, own, prior * len(rows) / cohort_size, fit["naive_error"])
+            measured = self.results.kind.metrics(
+                rows, own, prior * len(rows) / cohort_size, self.results.design, fit
+            )
             measured |= {name: np.array([fit[name]], dtype=float) for name in recovery}
             for metric, values in measured.items():
                 draws.setdefault(recipe, {}).setdefault(metric, {})[split] = values
         return draws
-
-    def _measure(
-        self, rows: pd.DataFrame, weights: Floats, prior: Floats, naive_error: float
-    ) -> dict[str, Floats]:
-        design = self.results.design
-        if design.kind == "binary":
-            return metrics.binary_metrics(
-                np.append(rows["observed"] == design.positive, _PRIOR_TRUTH),
-                np.append(rows["predicted"] == design.positive, _PRIOR_CALL),
-                np.append(rows["probability"], _PRIOR_CALL),
-                np.hstack([weights, prior]),
-            )
-        observed, predicted = rows["observed"].to_numpy(float), rows["predicted"].to_numpy(float)
-        if design.kind == "survival":
-            return metrics.survival_metrics(observed, rows["event"].to_numpy() == 1, predicted, weights)
-        return metrics.continuous_metrics(observed, predicted, naive_error, weights)
 
     def _estimate(self, draws: Draws) -> tuple[float, float, float]:
         defined = np.array([values for values in draws.values() if not np.isnan(values[0])])

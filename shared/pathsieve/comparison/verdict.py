@@ -23,27 +23,26 @@ def verdict_of(scores: Scores) -> Verdict:
         return Verdict(scores.recipes[0], f"The {METRIC_NAMES[metric]} is {main['note'].iloc[0]}.", [])
     rivals = sum(not recipe.startswith(BASELINE) for recipe in scores.recipes)
     subject = f"The best of the {rivals} recipes" if rivals > 1 else "The recipe"
-    target = {
-        "binary": f"{design.outcome} ({design.positive} against {design.negative})",
-        "survival": f"survival ({design.outcome})",
-    }.get(str(design.kind), design.outcome)
+    kind = scores.results.kind
 
     def figure(recipe: str, name: str = metric) -> str:
         row = scores.table.set_index(["recipe", "metric"]).loc[recipe, name]
         return f"{row['value']:.3g} (95% interval {row['low']:.3g} to {row['high']:.3g})"
 
     details = [f"On held-out samples its {METRIC_NAMES[metric]} is {figure(best)}."]
-    if design.kind == "binary":
+    if kind.has_classes:
         details.append(f"Its balanced accuracy is {figure(best, 'balanced_accuracy')}.")
-    if design.kind == "continuous":
-        guess, mean = "predicting the mean", f"{BASELINE}: training mean"
+    if kind.has_free_scale:
+        mean = f"{BASELINE}: training mean"
         r2 = scores.table.set_index(["recipe", "metric"]).loc[best, "r2"]
         predicts = _standing(scores, best, mean) == "better" if mean in main.index else r2["low"] > 0
         if mean in main.index:
             details.append(f"Predicting the mean gives {figure(mean)}.")
     else:
-        guess, predicts = "chance", main.loc[best, "low"] > 0.5
-    headline = f"{subject} predicts {target} {'better' if predicts else 'no better'} than {guess}"
+        predicts = main.loc[best, "low"] > 0.5
+    headline = (
+        f"{subject} predicts {kind.target(design)} {'better' if predicts else 'no better'} than {kind.guess}"
+    )
 
     baseline = scores.best(baseline=True)
     if baseline not in (None, best) and (standing := _standing(scores, best, str(baseline))):

@@ -2,10 +2,10 @@
 
 from pathsieve.data.covariates import Covariates
 from pathsieve.data.dataset import RESERVED_COLUMNS, Dataset, Raw
-from pathsieve.data.design import Design
 from pathsieve.data.gene_sets import GeneSets, Pathways
 from pathsieve.data.matrix import Matrix
 from pathsieve.data.record import StepRecord
+from pathsieve.outcomes import Design
 
 __all__ = [
     "RESERVED_COLUMNS",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.errors import UserError, examples
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def require_complete(values: pd.Series, data: Dataset) -> None:
     missing = values.index[values.isna()]
     if len(missing):
         by_class = ""
-        if data.design.kind == "binary" and data.design.outcome in data.samples:
+        if data.design.labels and data.design.outcome in data.samples:
             counts = data.samples.loc[missing, data.design.outcome].value_counts()
             by_class = " (" + ", ".join(f"{count} {label}" for label, count in counts.items()) + ")"
         raise UserError(

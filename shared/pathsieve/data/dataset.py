@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
-from pathsieve.arrays import Floats, Ints, Mask
-from pathsieve.data.design import Design
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.data.gene_sets import GeneSets, Pathways
 from pathsieve.data.matrix import Matrix
 from pathsieve.data.record import StepRecord
 from pathsieve.errors import UserError, examples
+from pathsieve.outcomes import Design, Outcome
 
 RESERVED_COLUMNS = ("split", "synthetic", "excluded", "parents")
 
@@ -99,26 +99,26 @@ class Dataset:
     def holding_out(self, rows: Mask) -> Dataset:
         return replace(self, samples=self.samples.assign(split=np.where(rows, "test", "train")))
 
+    @property
+    def kind(self) -> Outcome:
+        """The kind of outcome, for code that cannot do without one."""
+        if self.design.kind is None:
+            raise UserError("This file has no outcome. Name one with `import --outcome`.")
+        return self.design.kind
+
     @cached_property
     def y(self) -> Floats:
         """The outcome: 1 or 0, a number, or for survival two columns, time and event."""
-        design = self.design
-        if design.outcome is None:
-            raise UserError("This file has no outcome. Name one with `import --outcome`.")
-        column = self.samples[design.outcome]
-        if design.kind == "binary":
-            return np.where(column.isna(), np.nan, column.astype(str) == design.positive)
-        if design.kind == "survival":
-            return np.array(self.samples[[design.outcome, design.event]], dtype=float, order="C")
-        return np.array(column, dtype=float)
+        return self.kind.encode(self.samples, self.design)
 
     @property
     def classes(self) -> pd.Series:
-        """Each row's class by name, for display; one class for all unless the outcome is binary."""
-        labels = [str(self.design.negative), str(self.design.positive), "unknown"]
-        is_binary = self.design.kind == "binary"
-        names = np.take(labels, np.nan_to_num(self.y, nan=2).astype(int)) if is_binary else "samples"
-        return pd.Series(names, self.samples.index, dtype=object)
+        """Each row's class by name, for display; one class for all if the outcome has none."""
+        labels = self.design.labels
+        codes = np.nan_to_num(self.y, nan=len(labels)).astype(int) if labels else 0
+        return pd.Series(
+            np.take([*labels, "unknown"] if labels else ["samples"], codes), self.samples.index, object
+        )
 
     @cached_property
     def groups(self) -> NDArray[np.str_]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pathsieve.arrays import Ints, Mask
+from pathsieve.base.arrays import Ints, Mask
 
 UNMAPPED = "(in no gene set)"
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from scipy import sparse
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints, Mask
 
 _BLOCK_CELLS = 2**21
 

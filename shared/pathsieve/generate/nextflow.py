@@ -6,9 +6,9 @@ from string import Template
 
 from pathsieve import __version__, registry
 from pathsieve.cli.command import help_of
+from pathsieve.declarations.options import FILE_KINDS
 from pathsieve.declare import Tool
 from pathsieve.generate import nextflow_schema
-from pathsieve.options import FILE_KINDS
 
 _NOTICE = "Generated from the declarations by `python -m pathsieve.generate nextflow`."
 _DATASETS = {

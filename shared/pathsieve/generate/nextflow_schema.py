@@ -3,8 +3,8 @@
 from typing import Any
 
 from pathsieve import __version__, registry
-from pathsieve.context import DEFAULT_SEED
-from pathsieve.options import FILE_KINDS, Parameter
+from pathsieve.base.context import DEFAULT_SEED
+from pathsieve.declarations.options import FILE_KINDS, Parameter
 
 Rule = dict[str, Any]
 

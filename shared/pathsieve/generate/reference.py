@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from pathsieve.cli.command import flags_of, help_of, metavar_of
-from pathsieve.declare import OUTCOME_KINDS, Declaration, Tool
-from pathsieve.options import Parameter
+from pathsieve.declarations.commands import OUTCOME_KINDS, Declaration
+from pathsieve.declarations.options import Parameter
+from pathsieve.declare import Tool
 
 _NOTICE = "<!-- Generated from the declarations by `python -m pathsieve.generate reference`. -->"
 _INPUTS = {"nothing": "", "dataset": " [INPUT]", "datasets": " [INPUT]..."}

@@ -7,7 +7,7 @@ from numba import int64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.compiled import kernel
 from pathsieve.genetics.calls import Calls
 

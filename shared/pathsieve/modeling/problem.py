@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from pathsieve.arrays import Floats, Mask
+from pathsieve.base.arrays import Floats, Mask
+from pathsieve.outcomes import Outcome, kind_named
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +39,12 @@ class Fold:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    kind: str  # "binary", "continuous" or "survival"
+    kind: Outcome  # may be given by name
     train: Part
     folds: list[Fold]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", kind_named(self.kind))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Mask
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Mask
 from pathsieve.data import Covariates, Dataset
 
 _PAIRS_PER_BLOCK = 2048

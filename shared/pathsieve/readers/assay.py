@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.cells import MISSING_NUMBER, POINT_NUMBER, name_key, to_number
 from pathsieve.readers.delimited import spread

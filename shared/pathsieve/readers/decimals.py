@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel
 
 _TAB, _NEWLINE, _MINUS, _POINT, _ZERO, _NINE, _CAPITAL_E, _SMALL_E, _N, _A = b"\t\n-.09EeNA"

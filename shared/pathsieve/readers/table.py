@@ -7,7 +7,7 @@ from statistics import median_high
 
 import pandas as pd
 
-from pathsieve import memory
+from pathsieve.base import memory
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.cells import COMMA_NUMBER, POINT_NUMBER, THOUSANDS_OR_DECIMALS
 from pathsieve.readers.delimited import find_delimiter, spread, tabbed_rows

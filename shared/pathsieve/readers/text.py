@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
-from pathsieve import memory
+from pathsieve.base import memory
 from pathsieve.errors import UserError
 
 Warn: TypeAlias = Callable[[str], None]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from pathsieve import memory
+from pathsieve.base import memory
 from pathsieve.errors import UserError
 from pathsieve.readers.regions import chromosome_name
 

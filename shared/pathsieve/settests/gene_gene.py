@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.settests.null_models import NullModel
 from pathsieve.settests.scan import variance_share_weights
 from pathsieve.settests.statistics import mixture_weights

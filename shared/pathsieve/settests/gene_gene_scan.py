@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
-from pathsieve.parallel import thread_map
+from pathsieve.base.arrays import Floats, Ints
+from pathsieve.base.parallel import thread_map
 from pathsieve.settests.gene_gene import PairSets, PairStatistics
 from pathsieve.settests.gene_gene_tails import log_set_tail, log_tail_floor
 from pathsieve.settests.null_models import NullModel

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import betainc, gammaincc
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.settests.mixture import log_tail
 
 # Steps of the integral, in widths of its peak: even at first, and growing past `_EVEN_REACH`.

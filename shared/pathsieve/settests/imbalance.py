@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, ndtri_exp
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.settests.null_models import NullModel
 from pathsieve.settests.statistics import Method
 from pathsieve.stats.saddlepoint import saddlepoint

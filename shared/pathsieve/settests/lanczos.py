@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 _PROBES = 7
 _STEPS = 24

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 # Rows beyond this carry no weight to speak of, and exp() stays finite.
 _LARGEST_PREDICTOR = 60.0

@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel
 
 # The asymptotes lie midway between the vertical and 45 degrees, past which a near-normal integrand grows.

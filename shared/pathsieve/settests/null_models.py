@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.settests.lanczos import sketch_spectrum
 from pathsieve.settests.likelihoods import LIKELIHOODS, Linearized
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Ints, Mask
-from pathsieve.parallel import thread_map
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints, Mask
+from pathsieve.base.parallel import thread_map
 from pathsieve.settests.null_models import NullModel
 from pathsieve.settests.statistics import Method, skat
 from pathsieve.settests.threshold import PermutationThreshold, permuted_residuals

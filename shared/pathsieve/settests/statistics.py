@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.compiled import kernel
 from pathsieve.settests.mixture import log_tail, log_tail_below, quantile
 

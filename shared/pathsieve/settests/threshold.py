@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 
 def permuted_residuals(residuals: Floats, permutations: int, rng: np.random.Generator) -> Floats:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import subroutine
 from pathsieve.solvers.losses import Loss, curve
 

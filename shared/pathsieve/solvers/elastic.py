@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.solvers.design import BlockDesign, principal_axes, standardize
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel, subroutine
 from pathsieve.solvers.design import RANK_TOLERANCE
 from pathsieve.solvers.lanes import LANES, load, multiply_add, repeat, store

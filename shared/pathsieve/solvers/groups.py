@@ -8,7 +8,7 @@ reach, and a group is factorised only once that bound no longer rules it out.
 import numpy as np
 from scipy import sparse
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.solvers.design import BlockDesign, standardize
 from pathsieve.solvers.factors import (
     Factors,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel
 
 KINDS = ("continuous", "binary", "survival")

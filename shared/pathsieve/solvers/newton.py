@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.compiled import kernel, subroutine
 from pathsieve.solvers.descent import (
     Model,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.solvers.design import BlockDesign
 from pathsieve.solvers.losses import BINARY, CONTINUOUS, SURVIVAL, loss_of
 from pathsieve.solvers.newton import Run, Settings, solve_run

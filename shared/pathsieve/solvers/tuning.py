@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Mask
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Mask
+from pathsieve.base.parallel import thread_map
 from pathsieve.errors import UserError
-from pathsieve.parallel import thread_map
 from pathsieve.solvers.design import BlockDesign
 from pathsieve.solvers.losses import loss_of
 from pathsieve.solvers.path import DEFAULT_ACCURACY, Accuracy, Path, Tracer

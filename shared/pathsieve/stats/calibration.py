@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 # Per standard deviation of the score. Keeps the order of the samples when the scores hold no signal.
 _SMALLEST_SLOPE = 1e-3

@@ -6,7 +6,7 @@ An undefined metric is NaN.
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Mask
+from pathsieve.base.arrays import Floats, Mask
 from pathsieve.stats.calibration import expit, logistic_line
 
 _ROWS_PER_BLOCK = 1024

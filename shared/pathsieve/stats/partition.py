@@ -3,15 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pathsieve.arrays import Floats, Ints
-
-
-def strata_of(y: Floats, kind: str | None, parts: int) -> Ints:
-    """Classes, events, or quantile bins of a continuous outcome."""
-    if kind == "continuous":
-        bins = int(np.clip(len(y) // (2 * parts), 1, 10))
-        return np.searchsorted(np.quantile(y, np.arange(1, bins) / bins), y)
-    return (y[:, 1] if kind == "survival" else y).astype(int)
+from pathsieve.base.arrays import Floats, Ints
 
 
 def partition(strata: Ints, groups: NDArray[np.str_], shares: Floats, rng: np.random.Generator) -> Ints:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 _MAX_STEPS = 60
 _TOLERANCE = 1e-3  # on a step, in standard errors; the error left after taking it is about its square

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 
 def moments(values: Floats) -> tuple[Floats, Floats]:

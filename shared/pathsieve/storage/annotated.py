@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pathsieve import memory
+from pathsieve.base import memory
 from pathsieve.data import Dataset, Design, GeneSets, Matrix, Raw, StepRecord
 from pathsieve.errors import UserError
 from pathsieve.storage.packing import pack, unpack

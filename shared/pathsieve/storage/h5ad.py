@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 import xxhash
 
-from pathsieve import memory
+from pathsieve.base import memory
 from pathsieve.data import Dataset
 from pathsieve.errors import UserError
 from pathsieve.storage import elements

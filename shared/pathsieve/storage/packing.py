@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pathsieve.options import Attachment
+from pathsieve.base.attachment import Attachment
 
 
 def pack(value: Any) -> dict[str, Any]:

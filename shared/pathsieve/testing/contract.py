@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from pathsieve import registry
-from pathsieve.context import Context
+from pathsieve.base.context import Context
 from pathsieve.data import Dataset, Matrix
 from pathsieve.declare import Tool
 from pathsieve.folds import inner_folds

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from pathsieve import registry
-from pathsieve.context import DEFAULT_SEED, Context
+from pathsieve.base.context import DEFAULT_SEED, Context
 from pathsieve.data import Dataset
 from pathsieve.declare import Tool
-from pathsieve.recipe_text import pipes_in
 from pathsieve.recipes import Step, parse_command
+from pathsieve.recipes.text import pipes_in
 from pathsieve.steps import run_tool
 from pathsieve.storage import h5ad
 

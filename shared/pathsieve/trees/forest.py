@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
-from pathsieve.parallel import thread_map
+from pathsieve.base.arrays import Floats, Ints
+from pathsieve.base.parallel import thread_map
 from pathsieve.trees.ensemble import Trees
 from pathsieve.trees.growth import Columns, grow
 

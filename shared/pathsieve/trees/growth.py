@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel
 from pathsieve.trees.ensemble import LEAF, Trees
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-from pathsieve.citations import GWAS_RESAMPLING
+from pathsieve.declarations.citations import GWAS_RESAMPLING
 from pathsieve.declare import Citation, Context, Option, step
 
 if TYPE_CHECKING:

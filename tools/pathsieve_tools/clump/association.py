@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import special
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
+from pathsieve.base.parallel import thread_map
 from pathsieve.genetics.calls import Calls, Counts, centered, tiles
-from pathsieve.parallel import thread_map
 from pathsieve.settests.null_models import NullModel
 from pathsieve.stats.saddlepoint import saddlepoint
 

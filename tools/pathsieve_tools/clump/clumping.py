@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.errors import UserError
 from pathsieve.genetics.calls import Calls
 from pathsieve.genetics.genome import Genome

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from pathsieve.arrays import Floats, Ints
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Covariates, Dataset
+from pathsieve.declare import Context
 from pathsieve.genetics.genome import MALE, Genome, reported_sex
-from pathsieve.nulls import UntestableError, fit_covariates, testable_samples
+from pathsieve.modeling.nulls import UntestableError, fit_covariates, testable_samples
 from pathsieve.steps import Learned
 from pathsieve_tools.clump.association import Association, associate
 from pathsieve_tools.clump.clumping import index_snps
@@ -69,7 +69,7 @@ def _association(real: Dataset, context: Context) -> tuple[Association, str]:
         return Association(blank, blank, blank, np.zeros(len(blank), int)), str(error)
     for note in (*coding.notes, *null.notes):
         context.warn(note)
-    matrix, is_binary = null.data.matrix, real.design.kind == "binary"
+    matrix, is_binary = null.data.matrix, real.kind.has_classes
     found = associate(matrix.values, matrix.rows, candidates, null.model, is_binary, context.threads)
     return found, "no SNP varies, given the covariates" if len(candidates) else "earlier filters left no SNP"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pathsieve.citations import COPY_NUMBER
+from pathsieve.declarations.citations import COPY_NUMBER
 from pathsieve.declare import Context, Option, step
 from pathsieve.errors import UserError, examples
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.compiled import kernel
 from pathsieve.solvers.gram import ACTIVE, Quadratic, minimize, quadratic
 

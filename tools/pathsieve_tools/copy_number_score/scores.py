@@ -5,9 +5,9 @@ from itertools import groupby
 
 import numpy as np
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Ints
-from pathsieve.parallel import thread_map
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints
+from pathsieve.base.parallel import thread_map
 from pathsieve_tools.copy_number_score.lasso import Predictors, explained_shares
 
 _GENES_PER_BLOCK = 512  # that share Gram matrices

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pathsieve import registry
-from pathsieve.citations import OGS_GXG
+from pathsieve.declarations.citations import OGS_GXG
 from pathsieve.declare import Attachment, Citation, Context, Option, tool
 from pathsieve.errors import UserError
 
 if TYPE_CHECKING:
-    from pathsieve.arrays import Mask
+    from pathsieve.base.arrays import Mask
     from pathsieve.data import Dataset, Pathways
 
 _DOUBTFUL_ERROR = 0.05

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
+from pathsieve.base.parallel import thread_map
 from pathsieve.compiled import kernel
-from pathsieve.parallel import thread_map
 
 _CHAINS = 8
 _GRID = 10

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pathsieve.citations import COPY_NUMBER
+from pathsieve.declarations.citations import COPY_NUMBER
 from pathsieve.declare import Citation, Context, Option, step
 from pathsieve.errors import UserError
 

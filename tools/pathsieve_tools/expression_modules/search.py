@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control
 
-from pathsieve.arrays import Ints
-from pathsieve.parallel import thread_map
+from pathsieve.base.arrays import Ints
+from pathsieve.base.parallel import thread_map
 from pathsieve_tools.expression_modules.coherence import Genes, coherent_subset, null_counts
 
 _SIZE_STEP = 1.1  # a set is compared with random sets up to this much larger, which errs on the safe side

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel
 from pathsieve.solvers.gram import ACTIVE, FACTORED, Quadratic, minimize, quadratic
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack, solve
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 THRESHOLDS = np.arange(101) * 0.03
 _STRONG_WEIGHT = 0.5

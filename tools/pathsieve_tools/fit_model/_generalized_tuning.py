@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from pathsieve import memory
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve.solvers import loss_of
@@ -15,7 +15,7 @@ from pathsieve_tools.fit_model._penalized_tuning import tuned_lasso, tuned_ridge
 
 
 def tuned_generalized_ridge(problem: Problem, context: Context, tuning: str) -> Fit:
-    train, is_continuous = problem.train, problem.kind == "continuous"
+    train, is_continuous = problem.train, problem.kind.has_free_scale
     if tuning == "gcv" and not is_continuous:
         raise UserError(f"--ridge-tuning gcv is for continuous outcomes, and this one is {problem.kind}.")
     # GCV takes the terms as given, which holds only if no fold would have chosen others.

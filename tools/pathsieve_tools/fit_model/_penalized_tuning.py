@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pathsieve import modeling, solvers
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats
+from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve.solvers import COVARIATE_PRIOR_SD, BlockDesign, ElasticNet, Ridge
 
@@ -93,7 +93,7 @@ def _tuned(problem: Problem, context: Context, design: Callable[[Part], BlockDes
 
     def build(fold: modeling.Fold) -> solvers.Fold:
         y, offset = fold.train.y, 0.0
-        if problem.kind == "binary" and was_resampled:
+        if problem.kind.has_classes and was_resampled:
             offset = solvers.prevalence_offset(y, real_y)
         return solvers.Fold(design(fold.train), y, fold.validation.read(), fold.validation.y, offset)
 

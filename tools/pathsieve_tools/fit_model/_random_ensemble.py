@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from pathsieve.arrays import Floats, Ints, Mask
-from pathsieve.parallel import thread_map
+from pathsieve.base.arrays import Floats, Ints, Mask
+from pathsieve.base.parallel import thread_map
 from pathsieve.solvers import COVARIATE_PRIOR_SD
 from pathsieve_tools.fit_model._bootstrap_paths import Regression, fit_paths, totals
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pathsieve import memory, solvers
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve import solvers
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats
+from pathsieve.base.parallel import thread_stream
+from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Fold, Part, Problem
-from pathsieve.parallel import thread_stream
 from pathsieve_tools.fit_model._random_ensemble import Ensemble
 
 _SHARES = (1, 0.5, 0.25)  # of the most terms that a fit gets by default
@@ -33,7 +34,7 @@ def tuned_ensemble(
     sizes: tuple[int | None, int | None],
     cutoff: float | None,
 ) -> Fit:
-    train, is_binary = problem.train, problem.kind == "binary"
+    train, is_binary = problem.train, problem.kind.has_classes
     centre, unit = (0.0, 1.0) if is_binary else (train.y.mean(), train.y.std() or 1.0)
     settings = [_Setting(*pair) for pair in product(l1_ratios, _sizes_to_try(train, sizes, context.threads))]
     inner_bootstraps = min(max(bootstraps // len(problem.folds), _FEWEST_INNER_BOOTSTRAPS), bootstraps)
@@ -130,7 +131,7 @@ def _losses(problem: Problem, scores: list[Floats]) -> Floats:
     """The mean validation deviance at each penalty, at the real rows' class balance."""
     y = np.concatenate([fold.validation.y for fold in problem.folds])
     offsets = [
-        solvers.prevalence_offset(fold.train.y, y) if problem.kind == "binary" else 0
+        solvers.prevalence_offset(fold.train.y, y) if problem.kind.has_classes else 0
         for fold in problem.folds
     ]
     pooled = np.hstack([by_penalty + offset for by_penalty, offset in zip(scores, offsets, strict=True)])

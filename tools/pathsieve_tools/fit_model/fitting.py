@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from pathsieve import registry
-from pathsieve.context import Context
 from pathsieve.data import Covariates, Dataset
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
 from pathsieve.modeling import Fit, Fold, Part, Problem
@@ -29,7 +29,7 @@ def fit(
     folds: int,
     options: Mapping[str, Any],
 ) -> Learned:
-    kind = str(train.design.kind)
+    kind = train.kind
     if kind != "binary" and threshold != "prevalence":
         raise UserError(f"--threshold is for binary outcomes, and this one is {kind}. Leave it out.")
     for note in Covariates.learn(train).notes:

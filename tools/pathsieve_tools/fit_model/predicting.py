@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pathsieve import registry
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.data import Dataset
 from pathsieve.modeling.terms import Terms
 from pathsieve.stats.calibration import expit

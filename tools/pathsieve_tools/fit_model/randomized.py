@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-from pathsieve.citations import COPY_NUMBER
+from pathsieve.declarations.citations import COPY_NUMBER
 from pathsieve.declare import Citation, Context, Option, method
 from pathsieve_tools.fit_model.penalized import L1Ratio
 

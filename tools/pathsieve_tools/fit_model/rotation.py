@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.data import Dataset, Matrix
 from pathsieve.modeling import Fit, Part
 from pathsieve.modeling.terms import Terms

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Mask
+from pathsieve.base.arrays import Mask
 from pathsieve.data import Dataset
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.assay import Assay, names_only

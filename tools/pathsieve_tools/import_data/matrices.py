@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.assay import Assay, side_by_side
 from pathsieve.readers.clinical import Clinical

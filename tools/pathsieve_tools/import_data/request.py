@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pathsieve.context import Context
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
 
 

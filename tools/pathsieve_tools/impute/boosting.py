@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.data import Covariates, Dataset
 from pathsieve_tools.impute.typical import is_quantity
 

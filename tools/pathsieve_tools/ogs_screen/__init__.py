@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pathsieve.citations import OGS_GXE
+from pathsieve.declarations.citations import OGS_GXE
 from pathsieve.declare import Citation, Context, Option, step
 
 if TYPE_CHECKING:

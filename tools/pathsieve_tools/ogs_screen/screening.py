@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pathsieve import memory
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats
 from pathsieve.data import Covariates, Dataset, Matrix
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
 from pathsieve.solvers import (
@@ -61,7 +61,7 @@ class _Layout:
 
     def fold(self, data: Dataset, weights: Floats) -> Fold:
         fitting, held_out = data.training.fitting, data.held_out
-        offset = prevalence_offset(fitting.y, data.training.real.y) if data.design.kind == "binary" else 0.0
+        offset = prevalence_offset(fitting.y, data.training.real.y) if data.kind.has_classes else 0.0
         return Fold(self.design(fitting, weights), fitting.y, self.matrix(held_out), held_out.y, offset)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pathsieve.citations import AEGAN_PATHIFIER
+from pathsieve.declarations.citations import AEGAN_PATHIFIER
 from pathsieve.declare import Citation, Context, Option, step
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.compiled import kernel
 from pathsieve_tools.pathifier.spline import evaluate_spline, fit_spline, roughness_penalty
 

@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats, Ints, Mask
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats, Ints, Mask
+from pathsieve.base.parallel import thread_stream
 from pathsieve.data import Dataset, Pathways
+from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples
-from pathsieve.parallel import thread_stream
 from pathsieve.steps import Learned
 from pathsieve_tools.pathifier import tables
 from pathsieve_tools.pathifier.reference import reference_rows, resolve_reference

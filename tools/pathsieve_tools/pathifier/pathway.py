@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve_tools.pathifier.curve import Curve, Resolution, project
 from pathsieve_tools.pathifier.stability import Search, fit_components, stable_components
 

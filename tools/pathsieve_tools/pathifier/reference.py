@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Mask
+from pathsieve.base.arrays import Mask
 from pathsieve.data import Dataset
 from pathsieve.errors import UserError, examples, suggestion
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Dataset
 
 

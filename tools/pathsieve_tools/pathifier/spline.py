@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.compiled import kernel
 
 DEGREES_OF_FREEDOM = 5.0

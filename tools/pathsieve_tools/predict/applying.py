@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pathsieve import recipes, registry
-from pathsieve.arrays import Mask
+from pathsieve.base.arrays import Mask
 from pathsieve.comparison.results import digest_of, split_tables
-from pathsieve.context import Context
 from pathsieve.data import Dataset
+from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples
 from pathsieve_tools.predict import clinical, features
 

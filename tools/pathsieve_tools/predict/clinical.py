@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pathsieve import profiles
-from pathsieve.arrays import Mask
-from pathsieve.context import Context
-from pathsieve.data import Dataset, Design
+from pathsieve.base.arrays import Mask
+from pathsieve.data import Dataset, Design, profiles
+from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples, suggestion
 
 

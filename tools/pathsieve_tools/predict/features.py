@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pathsieve import profiles
-from pathsieve.arrays import Ints, Mask
-from pathsieve.context import Context
-from pathsieve.data import Dataset, Matrix
+from pathsieve.base.arrays import Ints, Mask
+from pathsieve.data import Dataset, Matrix, profiles
+from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples
 
 _OTHER_STRAND = {"A": "T", "C": "G", "G": "C", "T": "A"}

@@ -8,7 +8,7 @@ from pathsieve import registry
 from pathsieve.declare import FILTERS, Context, Option, step
 
 if TYPE_CHECKING:
-    from pathsieve.arrays import Floats
+    from pathsieve.base.arrays import Floats
     from pathsieve.data import Dataset
     from pathsieve.steps import Learned
 
@@ -43,7 +43,7 @@ def prefilter(
     """
     import numpy as np
 
-    from pathsieve.parallel import thread_map
+    from pathsieve.base.parallel import thread_map
     from pathsieve.steps import Learned
 
     real, candidates = train.real, np.setdiff1d(train.candidates, train.columns(exclude or []))

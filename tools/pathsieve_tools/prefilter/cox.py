@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 
 def martingale_residuals(y: Floats) -> Floats:

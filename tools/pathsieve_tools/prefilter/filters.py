@@ -13,7 +13,7 @@ from pathsieve.declare import Citation, method
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from pathsieve.arrays import Floats
+    from pathsieve.base.arrays import Floats
 
 
 @method(

@@ -37,7 +37,7 @@ def report(
     """
     import os
 
-    from pathsieve.storage.private import private_folder
+    from pathsieve.base.caches import private_folder
 
     # Keeps matplotlib's font cache from job to job, with or without a home folder.
     os.environ.setdefault("MPLCONFIGDIR", str(private_folder() / "matplotlib"))

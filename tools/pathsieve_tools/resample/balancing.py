@@ -5,10 +5,10 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from pathsieve import memory
-from pathsieve.arrays import Mask
-from pathsieve.context import Context
+from pathsieve.base import memory
+from pathsieve.base.arrays import Mask
 from pathsieve.data import Dataset
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.sampling import Synthetic
 from pathsieve.steps import Learned

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Mask
+from pathsieve.base.arrays import Floats, Mask
 from pathsieve_tools.resample.neighbors import nearest
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.random import Generator
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve_tools.resample.cleaning import near_minority, near_minority_in_rounds, tomek_links
 from pathsieve_tools.resample.neighbors import nearest
 

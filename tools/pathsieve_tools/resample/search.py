@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Mask
-from pathsieve.context import Context, random_stream
+from pathsieve.base.arrays import Floats, Mask
+from pathsieve.base.context import Context, random_stream
+from pathsieve.base.parallel import thread_map
 from pathsieve.data import Dataset
-from pathsieve.parallel import thread_map
 from pathsieve.stats.partition import partition
 from pathsieve.trees.forest import bootstrap, grow_forest
 from pathsieve.trees.growth import Columns

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.data import Covariates, Dataset
 from pathsieve.stats.scaling import standardized
 from pathsieve_tools.resample.plans import Space

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pathsieve.citations import COPY_NUMBER, OGS_GXE, OGS_GXG
+from pathsieve.declarations.citations import COPY_NUMBER, OGS_GXE, OGS_GXG
 from pathsieve.declare import Context, Option, tool
 from pathsieve.errors import UserError
 
@@ -133,7 +133,7 @@ def simulate(
     Each --seed gives a fresh replicate. The true terms are stored as the table `truth`, which no method
     reads; `evaluate` reports how many of them were recovered.
     """
-    from pathsieve import memory
+    from pathsieve.base import memory
 
     from . import designs
     from .imbalance import minority_share, spread_for

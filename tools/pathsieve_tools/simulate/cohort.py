@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Dataset, Design, GeneSets
 
 

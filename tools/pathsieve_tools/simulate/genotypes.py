@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from pathsieve import memory
-from pathsieve.arrays import Ints, Mask
-from pathsieve.context import Context
+from pathsieve.base import memory
+from pathsieve.base.arrays import Ints, Mask
 from pathsieve.data import Dataset, Design, GeneSets
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.genetics.calls import Calls
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve import memory
-from pathsieve.arrays import Ints, Mask
-from pathsieve.context import Context
+from pathsieve.base import memory
+from pathsieve.base.arrays import Ints, Mask
 from pathsieve.data import Covariates, Dataset
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
-from pathsieve.nulls import FittedNull, UntestableError, testable_samples
+from pathsieve.modeling.nulls import FittedNull, UntestableError, testable_samples
 from pathsieve.settests.gene_gene import PairSets
 from pathsieve.settests.gene_gene_scan import PairScan, scan_pair_sets
 from pathsieve.steps import Learned
@@ -98,7 +98,7 @@ class _Selection:
         replayed: Mapping[str, Any] | None = self.context.chosen
         # An inner fold relies on the whole training set's check that main effects leave something to explain.
         tested = (real.selected if len(real.selected) else real.candidates) if replayed is None else None
-        null = self._null(real, tested if real.design.kind == "binary" else None)
+        null = self._null(real, tested if real.kind.has_classes else None)
         return iterate(self.train, self.context, null, replayed and replayed["screen"])
 
     def _null(self, data: Dataset, tested: Ints | None) -> FittedNull:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Ints, Mask
+from pathsieve.base.arrays import Ints, Mask
 from pathsieve.data import Pathways
 from pathsieve.settests.gene_gene import PairSets
 from pathsieve.settests.gene_gene_scan import PairScan

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve import memory, registry
-from pathsieve.arrays import Floats, Ints
-from pathsieve.context import Context
+from pathsieve import registry
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Dataset
-from pathsieve.nulls import FittedNull
+from pathsieve.declare import Context
+from pathsieve.modeling.nulls import FittedNull
 from pathsieve.settests.null_models import main_effect_factor
 from pathsieve.stats.scaling import standardized
 from pathsieve.steps import Learned

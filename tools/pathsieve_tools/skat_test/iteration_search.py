@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from pathsieve.arrays import Floats, Ints
-from pathsieve.parallel import thread_map
+from pathsieve.base.arrays import Floats, Ints
+from pathsieve.base.parallel import thread_map
 from pathsieve.settests.null_models import NullModel, fit_null
 from pathsieve.solvers import loss_of
 

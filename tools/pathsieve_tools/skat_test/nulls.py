@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Covariates, Dataset
-from pathsieve.nulls import FittedNull, UntestableError, converged, fit_covariates
+from pathsieve.modeling.nulls import FittedNull, UntestableError, converged, fit_covariates
 from pathsieve.settests.null_models import fit_null, main_effect_factor
 from pathsieve.stats.scaling import mean_filled, standardized
 
@@ -30,7 +30,7 @@ def fit_on(data: Dataset, coding: Covariates, tested: Ints | None) -> FittedNull
 
 def require_overlap(null: FittedNull) -> None:
     """Refuse a main-effects null that leaves next to nothing of a binary outcome to explain."""
-    if null.data.design.kind == "binary" and null.model.unexplained < _SEPARATED_DEVIANCE:
+    if null.data.kind.has_classes and null.model.unexplained < _SEPARATED_DEVIANCE:
         raise UntestableError(
             f"main effects separate the classes (they leave {null.model.unexplained:.0%} of the deviance), "
             "so the data hold no information on interactions"

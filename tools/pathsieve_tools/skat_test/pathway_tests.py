@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Covariates, Dataset, Pathways
 from pathsieve.declare import Context
 from pathsieve.errors import UserError
-from pathsieve.nulls import testable_samples
+from pathsieve.modeling.nulls import testable_samples
 from pathsieve.settests.scan import Scan, scan_sets
 from pathsieve.settests.statistics import SET_TESTS, Method
 from pathsieve.stats.scaling import standardized
@@ -138,7 +138,7 @@ class _Tester:
 
     def _corrected(self, null: nulls.FittedNull, log_p: Floats) -> Floats:
         """Allow for the skew of rare variants' scores. Selection need not: permuted scores share it."""
-        if not (null.data.matrix.holds_genotypes and null.data.design.kind == "binary"):
+        if not (null.data.matrix.holds_genotypes and null.data.kind.has_classes):
             return log_p
         from pathsieve.settests.imbalance import corrected_for_skew
 

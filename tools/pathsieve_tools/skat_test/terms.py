@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 from pathsieve.settests.scan import beta_density
 from pathsieve.stats.scaling import standardized
 from pathsieve_tools.skat_test.nulls import FittedNull, read_features

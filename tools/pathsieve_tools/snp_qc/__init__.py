@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pathsieve.citations import GWAS_RESAMPLING
+from pathsieve.declarations.citations import GWAS_RESAMPLING
 from pathsieve.declare import Citation, Context, Option, step
 
 if TYPE_CHECKING:

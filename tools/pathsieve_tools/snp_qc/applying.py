@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.data import Dataset
 from pathsieve.genetics.genome import MALE, reported_sex
 from pathsieve_tools.snp_qc import samples

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
+from pathsieve.base.parallel import thread_map
 from pathsieve.genetics.calls import Calls, Counts, centered, tiles
 from pathsieve.genetics.genome import Genome
 from pathsieve.genetics.linkage import pack, prune
-from pathsieve.parallel import thread_map
 
 _PRUNING_WINDOW = 50
 _PRUNING_ROWS = 1024  # enough to know r2 within a few hundredths

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats, Mask
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats, Mask
 from pathsieve.data import Dataset
+from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples, suggestion
 from pathsieve.genetics.genome import MALE, Genome, reported_sex
 from pathsieve.steps import Learned

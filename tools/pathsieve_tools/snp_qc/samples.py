@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.compiled import kernel
 from pathsieve.genetics.calls import Calls
 from pathsieve.genetics.genome import FEMALE, MALE

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Ints, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.genetics.calls import Calls, Counts
 from pathsieve.genetics.genome import Genome
 from pathsieve_tools.snp_qc.equilibrium import exact_test

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pathsieve.citations import OGS_GXG
+from pathsieve.declarations.citations import OGS_GXG
 from pathsieve.declare import Citation, Context, Option, tool
 
 if TYPE_CHECKING:

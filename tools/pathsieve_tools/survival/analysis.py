@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Ints
-from pathsieve.context import Context
+from pathsieve.base.arrays import Ints
 from pathsieve.data import Covariates, Dataset
+from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.patients import is_patient_column
 from pathsieve_tools.survival import estimates

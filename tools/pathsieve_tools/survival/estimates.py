@@ -10,7 +10,7 @@ from scipy import optimize, special
 from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import SurvfuncRight, survdiff
 
-from pathsieve.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints
 
 _Z = special.ndtri(0.975)
 _RUNAWAY_LOG_HAZARD = 300

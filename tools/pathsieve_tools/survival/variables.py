@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from pathsieve.context import Context
 from pathsieve.data import RESERVED_COLUMNS, Dataset
+from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples, suggestion
 
 Cuts = Sequence[float | str] | None

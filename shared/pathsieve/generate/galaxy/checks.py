@@ -7,14 +7,14 @@ from importlib import resources
 from typing import Any
 
 from pathsieve.cli.galaxy import CHOICE
+from pathsieve.declarations.options import INPUT
 from pathsieve.declare import Tool
 from pathsieve.generate.galaxy.fields import OTHER
 from pathsieve.generate.galaxy.form import COLUMN_MODE
 from pathsieve.generate.galaxy.markup import Node, node, spell
 from pathsieve.generate.galaxy.results import Output, outputs_in
-from pathsieve.options import INPUT
-from pathsieve.recipe_text import pipes_in
 from pathsieve.recipes import parse_command
+from pathsieve.recipes.text import pipes_in
 
 AWKWARD_NAME = 'it\'s "é" $HOME; echo `a` | b'
 _SIGNATURES = {"html": "</html>", "pdf": "%PDF-"}

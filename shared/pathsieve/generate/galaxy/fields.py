@@ -7,8 +7,8 @@ from decimal import Decimal
 from html import escape
 
 from pathsieve.cli.galaxy import CHOICE
+from pathsieve.declarations.options import FILE_KINDS, INPUT, Parameter
 from pathsieve.generate.galaxy.markup import Node, expand, node
-from pathsieve.options import FILE_KINDS, INPUT, Parameter
 
 OTHER = "other"
 _TYPES = {"integer": "integer", "number": "float", "text": "text"}

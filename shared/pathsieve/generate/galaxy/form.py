@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pathsieve.base.context import DEFAULT_SEED
 from pathsieve.cli.galaxy import MORE_FILES
-from pathsieve.context import DEFAULT_SEED
-from pathsieve.declare import REMEDIES, Tool
+from pathsieve.declarations.commands import REMEDIES
+from pathsieve.declarations.options import INPUT, Parameter
+from pathsieve.declare import Tool
 from pathsieve.generate.galaxy.fields import field, picked_column, plain, select
 from pathsieve.generate.galaxy.markup import Node, node
-from pathsieve.options import INPUT, Parameter
 
 COLUMN_MODE = "columns_by"
 

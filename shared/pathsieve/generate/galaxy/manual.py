@@ -6,14 +6,15 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
-from pathsieve import citations
-from pathsieve.declare import OUTCOME_KINDS, Citation, Declaration, Tool
+from pathsieve.declarations import citations
+from pathsieve.declarations.commands import OUTCOME_KINDS, Declaration
+from pathsieve.declarations.options import FILE_KINDS
+from pathsieve.declare import Citation, Tool
 from pathsieve.generate.galaxy.form import is_run_for_each_format
 from pathsieve.generate.galaxy.markup import Node, Verbatim, node, spell
 from pathsieve.generate.galaxy.results import outputs_in
-from pathsieve.options import FILE_KINDS
-from pathsieve.recipe_text import pipes_in
 from pathsieve.recipes import parse_command
+from pathsieve.recipes.text import pipes_in
 from pathsieve.testing.examples import IMPORT_EXAMPLE
 
 _WRITES = {

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pathsieve.declare import Citation, Context, Option, method
 
 if TYPE_CHECKING:
-    from pathsieve.arrays import Floats
+    from pathsieve.base.arrays import Floats
     from pathsieve.modeling import Fit, Problem
 
 _BOTH = ("binary", "continuous")

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats
+from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve.stats.calibration import expit
 from pathsieve.trees.ensemble import LEAF, Trees
@@ -31,7 +31,7 @@ def fit(
     counts, levels = np.unique(trees or TREE_COUNTS), sorted(set(depths or _DEPTHS))
     run = partial(
         _boost,
-        is_binary=problem.kind == "binary",
+        is_binary=problem.kind.has_classes,
         learning_rate=learning_rate,
         min_leaf=min_leaf or MIN_LEAF,
         subsample=subsample,

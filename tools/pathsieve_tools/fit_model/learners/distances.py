@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 _DISTANCES_AT_ONCE = 1 << 22
 

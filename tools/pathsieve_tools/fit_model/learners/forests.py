@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Ints
-from pathsieve.context import Context
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints
+from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve.trees.ensemble import Trees
 from pathsieve.trees.forest import bootstrap, grow_forest
@@ -56,7 +56,7 @@ def fit(
     out_of_bag: bool = False,
 ) -> Fit:
     train, seed = problem.train, int(context.rng.integers(2**62))
-    min_leaf = min_leaf or (1 if problem.kind == "binary" else 5)
+    min_leaf = min_leaf or (1 if problem.kind.has_classes else 5)
     grower = _Grower(problem.kind, split_features, min_leaf, random_cuts, seed, context.threads)
     counts = np.unique(trees or [_TREES])[::-1]
     memory.require(80 * counts[0] * len(train.y), f"a forest of {counts[0]:,} trees", "Lower --trees.")

@@ -5,8 +5,8 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats
+from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve.trees.ensemble import LEAF, Trees
 from pathsieve_tools.fit_model.learners.boosting import MIN_LEAF, TREE_COUNTS
@@ -35,7 +35,7 @@ def fit(
 ) -> Fit:
     counts, sizes = sorted(set(trees or TREE_COUNTS)), sorted(set(leaves or _LEAVES))
     parameters = FIXED | {
-        "objective": "binary" if problem.kind == "binary" else "regression",
+        "objective": "binary" if problem.kind.has_classes else "regression",
         "learning_rate": learning_rate,
         "min_data_in_leaf": min(min_leaf or MIN_LEAF, len(problem.train.y)),
         "num_threads": 1,

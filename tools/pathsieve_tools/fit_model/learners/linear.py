@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats
+from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve_tools.fit_model.learners.tuning import (
     constant_if_uninformed,

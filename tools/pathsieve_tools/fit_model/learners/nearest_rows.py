@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats
+from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve_tools.fit_model.learners.distances import distance_blocks
 from pathsieve_tools.fit_model.learners.stored import checked, damaged

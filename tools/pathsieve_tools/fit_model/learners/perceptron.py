@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats
+from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve_tools.fit_model.learners.stored import checked
 from pathsieve_tools.fit_model.learners.tuning import Setting, constant_if_uninformed, grid, tune, warn_unless
@@ -27,7 +27,7 @@ def fit(
     from sklearn.neural_network import MLPClassifier, MLPRegressor
 
     settings = grid(hidden_units=hidden_units or _HIDDEN_UNITS, weight_decay=weight_decays or _WEIGHT_DECAYS)
-    is_binary, seed = problem.kind == "binary", int(context.rng.integers(2**31))
+    is_binary, seed = problem.kind.has_classes, int(context.rng.integers(2**31))
 
     def train(x: Floats, y: Floats, setting: Setting) -> tuple[dict[str, Any], bool]:
         center, spread = (0, 1) if is_binary else (y.mean(), y.std())

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.errors import UserError
 
 

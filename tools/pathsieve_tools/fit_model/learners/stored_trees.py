@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 from pathsieve.modeling import Fit
 from pathsieve.trees.ensemble import LEAF, Trees
 from pathsieve_tools.fit_model.learners.stored import checked, damaged

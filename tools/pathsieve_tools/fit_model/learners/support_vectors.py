@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Ints
-from pathsieve.context import Context
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve_tools.fit_model.learners.distances import distance_blocks, squared_distances
@@ -56,7 +56,7 @@ def fit(
 
     if gammas and kernel == "linear":
         raise UserError("--gamma is for the radial kernel. Leave it out, or drop --kernel linear.")
-    if epsilons and problem.kind == "binary":
+    if epsilons and problem.kind.has_classes:
         raise UserError("--epsilon is for continuous outcomes, and this one is binary. Leave it out.")
     train = problem.train
     memory.require(
@@ -71,7 +71,7 @@ def fit(
         values: dict[str, Any] = {}
         if kernel == "radial":
             values["gamma"] = sorted(gammas or [gamma / terms for gamma in _GAMMAS])
-        if problem.kind == "continuous":
+        if problem.kind.has_free_scale:
             values["epsilon"] = epsilons or _EPSILONS
         usual = _COSTS if kernel == "radial" else [cost / terms for cost in _LINEAR_COSTS]
         return grid(**values, cost=sorted(costs or usual))
@@ -90,7 +90,7 @@ def fit(
                 for machine, cross in zip(machines, _kernels(new, x, settings), strict=True)
             ]
         )
-        if problem.kind == "binary" and len(new) > 1:
+        if problem.kind.has_classes and len(new) > 1:
             flat = np.ptp(scores, axis=1) < _SOLVER_NOISE
             scores[flat] = scores[flat].mean(axis=1, keepdims=True).round(2)
         return scores

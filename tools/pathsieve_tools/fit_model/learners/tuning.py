@@ -9,11 +9,11 @@ from typing import Any, Concatenate, Literal, ParamSpec
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats
+from pathsieve.base.parallel import thread_map
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling import Fit, Fold, Part, Problem
-from pathsieve.parallel import thread_map
 from pathsieve.stats.calibration import recalibrate
 from pathsieve_tools.fit_model.predicting import log_odds
 
@@ -69,7 +69,7 @@ def tune(
             )
         scores = scorer(train, train.read(), fold.validation.read())
         # Calibration would stretch the rounding error of constant scores into confident probabilities.
-        return scores.round(12) if problem.kind == "binary" else scores
+        return scores.round(12) if problem.kind.has_classes else scores
 
     # Later settings take longer, so they start first.
     shares = thread_map(score, list(product(scorers, problem.folds))[::-1], threads)[::-1]

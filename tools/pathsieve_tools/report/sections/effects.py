@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats
-from pathsieve.tables import network_of
+from pathsieve.base.arrays import Floats
+from pathsieve.data.tables import network_of
 from pathsieve_tools.report.content import Evidence, Figure, Section, Table
 from pathsieve_tools.report.drawing import BLUE, ORANGE, bars, clipped, list_height
 

@@ -1,12 +1,13 @@
 """The closing sections: leftovers, doubts, the methods paragraph and the commands."""
 
-from pathsieve import __version__, profiles
+from pathsieve import __version__
 from pathsieve.comparison.options import NADEAU_BENGIO
 from pathsieve.comparison.plan import BASELINE
 from pathsieve.comparison.results import distinct_warnings
+from pathsieve.data import profiles
 from pathsieve.declare import Citation
-from pathsieve.recipe_text import pipes_in
 from pathsieve.recipes import Step, parse_command, pipe_of, recipe_of
+from pathsieve.recipes.text import pipes_in
 from pathsieve_tools.report.content import Evidence, Section, Table
 
 _MOST_PIPES = 3

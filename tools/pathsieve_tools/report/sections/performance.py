@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats, Mask
+from pathsieve.base.arrays import Floats, Mask
 from pathsieve.data import Design
 from pathsieve_tools.report.content import Evidence, Figure, Section
 from pathsieve_tools.report.drawing import BLUE, GREY, ORANGE, clipped, legend, points

@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from pathsieve.citations import AEGAN_PATHIFIER
+from pathsieve.declarations.citations import AEGAN_PATHIFIER
 from pathsieve.declare import Context, method
 from pathsieve.errors import UserError
 

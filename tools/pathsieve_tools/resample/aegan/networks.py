@@ -13,8 +13,8 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from pathsieve.arrays import Floats
-from pathsieve.storage.private import private_folder
+from pathsieve.base.arrays import Floats
+from pathsieve.base.caches import private_folder
 
 T = TypeVar("T")
 Network: TypeAlias = list[tuple[Any, Any]]

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pathsieve import memory
-from pathsieve.arrays import Floats, Ints, Mask
-from pathsieve.context import Context
+from pathsieve.base import memory
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.data import Dataset
+from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.sampling import Synthetic
 from pathsieve.steps import Learned

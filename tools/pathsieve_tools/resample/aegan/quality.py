@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import euclidean_distances, roc_auc_score
 
-from pathsieve.arrays import Floats
+from pathsieve.base.arrays import Floats
 
 _FEATURES_SHOWN = 200
 _COPY_DISTANCE = 0.02

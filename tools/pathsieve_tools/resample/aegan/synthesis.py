@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathsieve.arrays import Floats, Mask
+from pathsieve.base.arrays import Floats, Mask
 from pathsieve_tools.resample.aegan.networks import generate_codes, train_autoencoder
 
 _MOST_COORDINATES = 512

@@ -1,4 +1,4 @@
-"""The fold maker, for outer splits and for inner folds that replay the chain."""
+"""Folds of the training rows, in which the chain is replayed."""
 
 from __future__ import annotations
 
@@ -7,49 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from pathsieve import registry
-from pathsieve.arrays import Floats, Ints, Mask
-from pathsieve.context import Context, random_stream
+from pathsieve.base.context import Context
+from pathsieve.base.parallel import thread_map
 from pathsieve.data import Dataset, StepRecord
 from pathsieve.errors import UserError
-from pathsieve.parallel import thread_map
-from pathsieve.stats.partition import partition, strata_of
+from pathsieve.folds.outer import most_folds, parts_of
 from pathsieve.steps import run_step
 
 INNER_FOLDS = 5
-
-
-def outer_folds(data: Dataset, count: int, seed: int, repeat: int) -> list[Mask]:
-    """The held-out rows of each of `count` folds."""
-    most, scarcest = most_folds(data)
-    if count > most:
-        remedy = f"Use --folds {most} or fewer." if most >= 2 else "That is too few to test a model."
-        raise UserError(f"{count} folds each need a share of the {scarcest}. {remedy}")
-    parts = _parts(data, np.full(count, 1 / count), seed, f"split {repeat}")
-    return [parts == fold for fold in range(count)]
-
-
-def outer_split(data: Dataset, test_fraction: float, seed: int, repeat: int) -> Mask:
-    """The held-out rows of one split."""
-    test = _parts(data, np.array([test_fraction, 1 - test_fraction]), seed, f"split {repeat}") == 0
-    for side, rows, change in (("test", test, "Raise"), ("training", ~test, "Lower")):
-        if most_folds(data.take(rows))[0] == 0:
-            raise UserError(
-                f"The {side} side would get none of the {most_folds(data)[1]}. {change} --test-fraction."
-            )
-    return test
-
-
-def most_folds(data: Dataset) -> tuple[int, str]:
-    """How many folds can each get some of every class, and what sets that limit, in words."""
-    design = data.design
-    unit = f"{design.group} groups" if design.group else "samples"
-    kinds: dict[str, Mask] = {unit: np.ones(len(data.samples), bool)}
-    if design.kind == "binary":
-        kinds = {f"{design.positive!r} {unit}": data.y == 1, f"{design.negative!r} {unit}": data.y == 0}
-    elif design.kind == "survival":
-        kinds = {f"{unit} with an event": data.y[:, 1] == 1}
-    count, what = min((len(np.unique(data.groups[rows])), what) for what, rows in kinds.items())
-    return count, f"{count:,} {what}"
 
 
 def inner_folds(
@@ -68,15 +33,10 @@ def inner_folds(
             raise UserError(f"Tuning needs at least two inner folds, and training has only {scarcest}.")
         count = min(count, most)
         start, records = _rewound(train, samplers_only)
-        parts = _parts(start, np.full(count, 1 / count), context.seed, "inner folds")
+        parts = parts_of(start, np.full(count, 1 / count), context.seed, "inner folds")
         folds = [start.holding_out(parts == fold) for fold in range(count)]
         train.memo[key] = thread_map(lambda fold: _replayed(fold, records), folds, context.threads)
     return train.memo[key]
-
-
-def _parts(data: Dataset, shares: Floats, seed: int, purpose: str) -> Ints:
-    strata = strata_of(data.y, data.design.kind, round(1 / shares.min()))
-    return partition(strata, data.groups, shares, random_stream(seed, purpose, data.samples.index))
 
 
 def _rewound(train: Dataset, samplers_only: bool) -> tuple[Dataset, list[StepRecord]]:

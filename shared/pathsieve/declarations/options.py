@@ -13,6 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from pathsieve.base.attachment import Attachment
+from pathsieve.declarations import entry_points
 from pathsieve.errors import UserError, suggestion
 
 Kind = Literal["flag", "integer", "number", "text", "word", "path", "attachment", "dataset"]
@@ -39,17 +41,6 @@ class Option:
     column_of: str = ""  # the file option whose columns this one names, or INPUT for the dataset's
     methods: str = ""  # the entry-point group that supplies the choices
     only_for: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # {other option: its values}
-
-
-@dataclass(frozen=True)
-class Attachment:
-    """An auxiliary file that travels whole inside the dataset, so that its step can be run again."""
-
-    name: str
-    content: bytes = field(repr=False)
-
-    def __str__(self) -> str:
-        return self.name
 
 
 @dataclass(frozen=True)
@@ -190,9 +181,7 @@ def _read(function: Callable[..., Any], argument: inspect.Parameter) -> Paramete
         elif part is not types.NoneType:
             kind = _KINDS[part]
     if option.methods:
-        from pathsieve import registry
-
-        kind, words = "word", registry.names(option.methods)
+        kind, words = "word", entry_points.names(option.methods)
     required = argument.default is argument.empty
     default = None if required else argument.default
     return Parameter(argument.name, kind, words, is_list, required, default, option)

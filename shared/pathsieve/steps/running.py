@@ -1,45 +1,26 @@
-"""Run tools on datasets: a step learns from training rows, and what it learned is applied to all."""
+"""Run a tool on datasets, and record it in their history."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from pathsieve import profiles, registry
-from pathsieve.context import Context
-from pathsieve.data import Dataset, GeneSets, Raw, StepRecord
-from pathsieve.data.record import Basis
-from pathsieve.declare import Attachment, Tool
+from pathsieve.base.attachment import Attachment
+from pathsieve.base.context import Context
+from pathsieve.data import Dataset, Raw, StepRecord, profiles
+from pathsieve.declarations import entry_points
+from pathsieve.declarations.commands import Command
 from pathsieve.errors import UserError
-from pathsieve.sampling import Synthetic, add_synthetic
+from pathsieve.sampling import add_synthetic
+from pathsieve.steps.learned import Learned
 
 
-@dataclass(frozen=True, eq=False)
-class Learned:
-    """All that a step returns. Stored values are JSON values, arrays, data frames, and dicts of them."""
-
-    summary: str  # one line: what the step did
-    basis: Basis
-    state: Mapping[str, Any] = field(default_factory=dict)  # handed to the step's `applies` function
-    inputs: Sequence[str] = ()  # features that a new cohort must have, since `applies` derives from them
-    chosen: Mapping[str, Any] = field(default_factory=dict)  # comes back as `context.chosen` in replays
-    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
-    # Marks on this dataset, which a new cohort does not need:
-    features: Mapping[str, Any] = field(default_factory=dict)  # columns to set, one value a feature
-    gene_sets: GeneSets | None = None
-    interactions: Sequence[tuple[str, str]] = ()  # pairs to add
-    synthetic: Synthetic | None = None
-    excluded: Sequence[str] = ()  # training samples to leave out of fitting
-    removed: Sequence[str] = ()  # training samples to drop altogether, for failing quality control
-
-
-def run_tool(tool: Tool, inputs: list[Dataset], options: Mapping[str, Any], context: Context) -> Any:
+def run_tool(tool: Command, inputs: list[Dataset], options: Mapping[str, Any], context: Context) -> Any:
     """Run any tool with bound options, and record it if it makes a dataset."""
     if tool.is_step:
         return run_step(tool, inputs[0], options, context)
@@ -52,12 +33,12 @@ def run_tool(tool: Tool, inputs: list[Dataset], options: Mapping[str, Any], cont
     return recorded(result, tool, options, context) if isinstance(result, Dataset) else result
 
 
-def recorded(data: Dataset, tool: Tool, options: Mapping[str, Any], context: Context) -> Dataset:
+def recorded(data: Dataset, tool: Command, options: Mapping[str, Any], context: Context) -> Dataset:
     """The dataset with a command added to its history."""
     return replace(data, steps=(*data.steps, _record(tool, options, context)))
 
 
-def run_step(tool: Tool, data: Dataset, options: Mapping[str, Any], context: Context) -> Dataset:
+def run_step(tool: Command, data: Dataset, options: Mapping[str, Any], context: Context) -> Dataset:
     tool.check_dataset(options, data)
     train = data.training
     if train.samples.empty:
@@ -123,12 +104,12 @@ def _marked(data: Dataset, learned: Learned, is_replayed: bool) -> Dataset:
     return marked.take(~marked.samples.index.isin(learned.removed)) if len(learned.removed) else marked
 
 
-def _record(tool: Tool, options: Mapping[str, Any], context: Context) -> StepRecord:
+def _record(tool: Command, options: Mapping[str, Any], context: Context) -> StepRecord:
     inputs = {} if context.chosen is not None else {**options, **context.also_read}
     checksums = {name: _checksum(value) for name, value in inputs.items()}
     return StepRecord(
         tool=tool.name,
-        version=registry.version(tool.name),
+        version=entry_points.version(tool.name),
         options={name: _storable(value) for name, value in options.items()},
         seed=context.seed,
         checksums={name: checksum for name, checksum in checksums.items() if checksum},

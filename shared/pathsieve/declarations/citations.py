@@ -1,6 +1,14 @@
 """The five papers that pathsieve implements. A method's other sources stand with its declaration."""
 
-from pathsieve.declare import Citation
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Citation:
+    text: str
+    doi: str = ""
+    only_for: tuple[str, str] | None = None  # an option and its value, if nothing else rests on this source
+
 
 OGS_GXE = Citation(
     "Wang JH, Liu CY, Min YR, Wu ZH, Hou PL (2024). Cancer diagnosis by gene-environment interactions via "

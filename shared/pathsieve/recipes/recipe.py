@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pathsieve import registry
+from pathsieve.base.context import DEFAULT_SEED
 from pathsieve.cli.command import command_for, given_options
-from pathsieve.context import DEFAULT_SEED
 from pathsieve.declare import Attachment, Tool
 from pathsieve.errors import UserError
-from pathsieve.recipe_text import LONGEST_TEXT, pipes_in
+from pathsieve.recipes.text import LONGEST_TEXT, pipes_in
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset, StepRecord

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pathsieve.arrays import Floats, Mask
-from pathsieve.context import Context
+from pathsieve.base.arrays import Floats
+from pathsieve.base.context import Context
 from pathsieve.data import Covariates, Dataset
 from pathsieve.errors import examples
-from pathsieve.settests.null_models import NullModel, fit_null
+from pathsieve.settests.null_models import NullModel
 
 _FEWEST_SPARE_SAMPLES = 5
-# Log odds or log hazard ratios this large come from separation, and leave a sample no weight.
-_CERTAIN = 20.0
 
 
 class UntestableError(Exception):
@@ -46,7 +44,7 @@ def independent_samples(train: Dataset) -> Dataset:
     first = ~pd.Index(real.groups).duplicated()
     if first.all():
         return real
-    if real.design.kind != "binary":
+    if not real.kind.has_classes:
         return real.take(first)
     rows = pd.DataFrame({"group": real.groups, "y": real.y.astype(int)}).drop_duplicates()
     mixed = rows["group"].duplicated(keep=False)
@@ -62,12 +60,12 @@ def independent_samples(train: Dataset) -> Dataset:
 
 def fit_covariates(data: Dataset, coding: Covariates) -> FittedNull:
     """Fit the outcome on the covariates, without the samples whose outcome they predict perfectly."""
-    kind, covariates = str(data.design.kind), coding.encode(data)
+    kind, covariates = data.kind, coding.encode(data)
     _require_information(data, covariates)
-    model, notes = fit_null(data.y, kind, covariates), []
-    if (settled := _settled(data, model)).any():
+    model, notes = kind.null_model(data.y, covariates), []
+    if (settled := kind.settled(data.y, model)).any():
         names = _separating(data, coding, covariates)
-        if settled.all() or (kind == "binary" and np.ptp(data.y[~settled]) == 0):
+        if settled.all() or (kind.has_classes and np.ptp(data.y[~settled]) == 0):
             raise UntestableError(f"the outcome is predicted perfectly by {names}")
         notes.append(
             f"The outcome of {settled.sum():,} samples is predicted perfectly by {names}. "
@@ -75,7 +73,7 @@ def fit_covariates(data: Dataset, coding: Covariates) -> FittedNull:
         )
         data, covariates = data.take(~settled), covariates[~settled]
         _require_information(data, covariates)
-        model = fit_null(data.y, kind, covariates)
+        model = kind.null_model(data.y, covariates)
     return FittedNull(data, covariates, converged(model), tuple(notes))
 
 
@@ -89,20 +87,10 @@ def _require_information(data: Dataset, covariates: Floats) -> None:
     samples, columns = covariates.shape
     if samples < columns + 1 + _FEWEST_SPARE_SAMPLES:
         raise UntestableError(f"{samples} independent samples are too few for {columns} covariate columns")
-    if data.design.kind == "survival" and data.y[:, 1].sum() < 2:
+    if data.kind.is_censored and data.y[:, 1].sum() < 2:
         raise UntestableError("there are fewer than two events")
     if np.ptp(data.y) == 0:
         raise UntestableError("the outcome does not vary")
-
-
-def _settled(data: Dataset, model: NullModel) -> Mask:
-    """The samples whose outcome the model has no doubt about."""
-    y, predictor = data.y, model.predictor
-    if data.design.kind == "binary":
-        return (2 * y - 1) * predictor > _CERTAIN
-    if data.design.kind == "survival":
-        return predictor < predictor[y[:, 1] > 0].min() - _CERTAIN
-    return np.full(len(y), model.unexplained < 1e-12)
 
 
 def _separating(data: Dataset, coding: Covariates, covariates: Floats) -> str:
@@ -112,6 +100,6 @@ def _separating(data: Dataset, coding: Covariates, covariates: Floats) -> str:
     alone = [
         name
         for name in every
-        if _settled(data, fit_null(data.y, str(data.design.kind), covariates[:, sources == name])).any()
+        if data.kind.settled(data.y, data.kind.null_model(data.y, covariates[:, sources == name])).any()
     ]
     return f"the covariate {examples(alone)}" if alone else f"the covariates {examples(every)} together"

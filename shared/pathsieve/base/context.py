@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from pathsieve.parallel import default_threads
+from pathsieve.base.parallel import default_threads
 
 if TYPE_CHECKING:
     from numpy.random import Generator

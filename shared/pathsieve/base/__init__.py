@@ -1,0 +1,1 @@
+"""What every layer may use: array types, memory, threads, caches, and a running tool's context."""

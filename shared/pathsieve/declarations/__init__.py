@@ -1,0 +1,1 @@
+"""What a declaration is made of. Nothing heavy is imported; tools use it through `pathsieve.declare`."""

@@ -1,0 +1,107 @@
+"""What every kind of outcome answers, and the study design that names one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from pathsieve.base.arrays import Floats, Ints, Mask
+
+if TYPE_CHECKING:
+    from pathsieve.settests.null_models import NullModel
+    from pathsieve.solvers import Loss
+
+# Log odds or log hazard ratios this large come from separation, and leave a sample no weight.
+CERTAIN = 20.0
+_BY_NAME: dict[str, Outcome] = {}
+
+
+class Outcome(str):
+    """A kind of outcome. Being its own name, it can be printed, stored and handed to numerical code."""
+
+    has_classes: ClassVar[bool] = False
+    is_censored: ClassVar[bool] = False  # `y` is a time and an event, and a model has no intercept
+    has_free_scale: ClassVar[bool] = False  # the noise has a variance of its own, to be estimated
+
+    main_metric: ClassVar[str]
+    scale: ClassVar[str] = ""  # of a linear predictor, unless that is the outcome's own
+    ratio: ClassVar[str] = ""  # the column for a coefficient's exponential, if that has a meaning
+    guess: ClassVar[str] = "chance"  # what a useless predictor is no better than
+
+    def __new__(cls, name: str) -> Self:
+        return _BY_NAME.setdefault(name, super().__new__(cls, name))  # type: ignore[return-value]
+
+    def encode(self, samples: pd.DataFrame, design: Design) -> Floats:
+        """The outcome as models take it; NaN where it is unknown."""
+        return np.array(samples[design.outcome], dtype=float)
+
+    def strata(self, y: Floats, parts: int) -> Ints:
+        """What each of so many folds should get its share of."""
+        raise NotImplementedError
+
+    def essential_rows(self, y: Floats, design: Design, unit: str) -> dict[str, Mask]:
+        """The sorts of row that no fold can do without, by their description."""
+        return {unit: np.ones(len(y), bool)}
+
+    def loss(self, y: Floats) -> Loss:
+        from pathsieve.solvers import loss_of
+
+        return loss_of(y, self)
+
+    def null_model(self, y: Floats, covariates: Floats, factor: Floats | None = None) -> NullModel:
+        from pathsieve.settests.null_models import fit_null
+
+        return fit_null(y, self, covariates, factor)
+
+    def settled(self, y: Floats, model: NullModel) -> Mask:
+        """The samples whose outcome a null model has no doubt about."""
+        raise NotImplementedError
+
+    def metrics(
+        self,
+        predictions: pd.DataFrame,
+        weights: Floats,
+        prior: Floats,
+        design: Design,
+        fit: Mapping[str, Any],
+    ) -> dict[str, Floats]:
+        """Each metric of one fit's predictions, for each row of `weights`. `prior` weighs made-up samples."""
+        raise NotImplementedError
+
+    def target(self, design: Design) -> str:
+        """What is predicted, in words."""
+        return str(design.outcome)
+
+    def tally(self, y: Floats, design: Design) -> str:
+        """What these outcomes amount to, in words: `12 case, 80 control`."""
+        raise NotImplementedError
+
+
+def kind_named(name: str) -> Outcome:
+    return _BY_NAME[name]
+
+
+@dataclass(frozen=True)
+class Design:
+    """Which clinical columns play which part. Each field but `kind` and the class labels names one."""
+
+    outcome: str | None = None  # text labels for classes, else numbers; the time, for survival
+    kind: Outcome | None = None  # may be given by name
+    positive: str | None = None
+    negative: str | None = None  # the other label, or "not LABEL" when there are several
+    event: str | None = None  # 1 for an event, 0 for censoring
+    covariates: tuple[str, ...] = ()
+    group: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", self.kind and kind_named(self.kind))
+        object.__setattr__(self, "covariates", tuple(self.covariates))
+
+    @property
+    def labels(self) -> list[str]:
+        """The classes in the order of their codes in `y`; none unless the outcome has classes."""
+        return [] if self.positive is None else [str(self.negative), self.positive]
