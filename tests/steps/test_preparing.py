@@ -100,7 +100,7 @@ def test_sets_are_sized_and_merged_among_the_candidates():
     data = replace(data, features=data.features.assign(candidate=np.arange(10) < 6))
     sets = gmt(A="g0 g1 g2 g9", B="g2 g1 g0 g8 absent", tiny="g3 g7 g8", large="g0 g1 g2 g3 g4")
     mapped = pathway_map(data, gene_sets=sets, min_size=2, max_size=4, unmapped="group")
-    assert mapped.tables["pathways"].to_numpy().tolist() == [["A", 3, "B"], ["(in no gene set)", 3, ""]]
+    assert mapped.tables["pathways"].to_numpy().tolist() == [["A", 3, 4, "B"], ["(in no gene set)", 3, 3, ""]]
     assert [members.tolist() for members in mapped.pathways.members] == [[0, 1, 2], [3, 4, 5]]
 
 
