@@ -12,6 +12,10 @@ from pathlib import Path
 @cache
 def private_folder() -> Path:
     """A folder that only this user can write. Galaxy and Slurm give each job a new home and TMPDIR."""
+    if not hasattr(os, "getuid"):  # on Windows, each user has a temporary folder of their own
+        folder = Path(tempfile.gettempdir(), "pathsieve-cache")
+        folder.mkdir(exist_ok=True)
+        return folder
     folder = Path("/tmp", f"pathsieve-cache-{os.getuid()}")
     if os.access(folder.parent, os.W_OK):
         if not os.path.lexists(folder):

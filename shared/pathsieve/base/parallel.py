@@ -1,8 +1,11 @@
 """Threads: how many to use, and how to spread work over them."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
+
+from pathsieve.base.limits import cpu_quota, granted
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -11,14 +14,9 @@ _POOL_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
 
 
 def default_threads() -> int:
-    """The cores that Galaxy or Slurm granted, else those that this process may run on."""
-    for variable in ("GALAXY_SLOTS", "SLURM_CPUS_PER_TASK"):
-        granted = os.environ.get(variable, "")
-        if granted.isdecimal() and int(granted) > 0:
-            return int(granted)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that Galaxy or Slurm granted, else those that this process may run on and keep busy."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return granted("GALAXY_SLOTS", "SLURM_CPUS_PER_TASK") or math.ceil(min(usable, cpu_quota()))
 
 
 def bind_thread_pools(threads: int) -> None:
