@@ -56,7 +56,7 @@ def random_elastic_net(scratch):
 
 def _both_stages(name, dataset, size, fits_in_r, scratch):
     """R is told where each path ends, and so does no more than we do."""
-    from pathsieve_tools.fit_model._bootstrap_paths import fit_paths, totals
+    from pathsieve.solvers.bootstrap import fit_paths, totals
     from pathsieve_tools.fit_model._random_ensemble import Ensemble
 
     x, is_binary = standardized(dataset.values()), dataset.design.kind == "binary"

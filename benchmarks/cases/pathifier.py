@@ -38,7 +38,7 @@ def with_random_pathways(dataset, count):
 @case
 def principal_curve(folder):
     from pathsieve_tools.pathifier.curve import MAX_ITERATIONS, Resolution, fit_curve, starting_segment
-    from pathsieve_tools.pathifier.pathway import principal_axes
+    from pathsieve_tools.pathifier.pathway import kept_axes
 
     (folder / "princurve.R").write_text(PRINCURVE)
     for samples, size in ((50, 50), (560, 10), (560, 50), (560, 200)):
@@ -46,7 +46,7 @@ def principal_curve(folder):
         members = min(luad().pathways.members, key=lambda members: abs(len(members) - size))
         genes, normal = luad().values(members)[rows], luad().y[rows] == 0
         genes = (genes - genes.mean(axis=0)) / np.maximum(genes[normal].std(axis=0, ddof=1), 0.4)
-        points = genes @ principal_axes(genes.T).T
+        points = genes @ kept_axes(genes.T).T
         start = starting_segment(points, normal)
         np.savetxt(folder / "points.txt", np.vstack([start, points]))
         theirs = time_peer([peer("r"), "princurve.R", "points.txt"], cwd=folder)

@@ -8,7 +8,7 @@ from scipy.special import expit
 from cohorts import make_cohort
 from pathsieve import registry
 from pathsieve.errors import UserError
-from pathsieve_tools.fit_model._bootstrap_paths import fit_paths
+from pathsieve.solvers.bootstrap import fit_paths
 from pathsieve_tools.fit_model._random_ensemble import Ensemble
 
 DRIVERS = [f"g{j}" for j in range(5)]

@@ -5,7 +5,7 @@ from scipy.interpolate import make_smoothing_spline
 from scipy.optimize import brentq
 
 from pathsieve_tools.pathifier.curve import Resolution, fit_curve, points_at, project, starting_segment
-from pathsieve_tools.pathifier.pathway import principal_axes
+from pathsieve_tools.pathifier.pathway import kept_axes
 from pathsieve_tools.pathifier.spline import evaluate_spline, fit_spline, roughness_penalty
 
 
@@ -108,10 +108,10 @@ def test_points_on_a_line_converge_at_once():
 
 
 @pytest.mark.parametrize("shape", [(12, 60), (60, 12)])
-def test_principal_axes_are_the_singular_vectors(shape):
+def test_kept_axes_are_the_singular_vectors(shape):
     genes = 2 * np.random.default_rng(0).normal(size=shape)
     genes -= genes.mean(axis=1, keepdims=True)
-    axes = principal_axes(genes)
+    axes = kept_axes(genes)
     assert len(axes) == (12 if shape[0] == 12 else 9)
     np.testing.assert_allclose(
         np.abs(axes @ np.linalg.svd(genes)[0][:, : len(axes)]), np.eye(len(axes)), atol=1e-8

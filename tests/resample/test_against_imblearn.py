@@ -6,8 +6,8 @@ from imblearn.over_sampling import ADASYN, SMOTE, SVMSMOTE
 from imblearn.under_sampling import AllKNN, EditedNearestNeighbours, TomekLinks
 from scipy.spatial.distance import pdist
 
+from pathsieve.stats.gram import gram_factor, gram_of
 from pathsieve_tools.resample import plans
-from pathsieve_tools.resample.space import gram_factor
 
 
 @pytest.fixture(params=[4, 400], ids=["tall", "wide"])
@@ -17,7 +17,7 @@ def case(request):
     x = rng.normal(size=(150, 4)) + 0.8 * minority[:, None]
     x = x @ rng.normal(size=(4, request.param)) + 0.5 * rng.normal(size=(150, request.param))
     x = ((x - x.mean(axis=0)) / x.std(axis=0)).astype(np.float32)
-    points = x if request.param == 4 else gram_factor(iter(np.array_split(x, 3, axis=1)), len(x))
+    points = x if request.param == 4 else gram_factor(gram_of(np.array_split(x, 3, axis=1), len(x)))
     return x.astype(float), plans.Space(points), minority
 
 

@@ -8,7 +8,7 @@
 `y` is a float vector, or for "survival" an (n, 2) array of time and event. A design can be reused for many
 outcomes. To add single columns to a group model, give each a group of its own, or leave it unpenalised.
 `loss_of` gives deviances and residuals.
-`gram` has an active-set solver for thousands of small fits inside other kernels.
+`gram` has an active-set solver for thousands of small fits inside other kernels, such as `bootstrap`'s.
 """
 
 from pathsieve.solvers.design import COVARIATE_PRIOR_SD, BlockDesign

@@ -6,9 +6,8 @@ import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.compiled import kernel
+from pathsieve.stats.gram import principal_axes
 
-# A direction with less than this share of a column's variance adds nothing to a block's rank.
-RANK_TOLERANCE = 1e-10
 # Wide enough to leave any plausible effect alone: an odds ratio of 12 for each SD.
 COVARIATE_PRIOR_SD = 2.5
 
@@ -39,7 +38,7 @@ class BlockDesign(ABC):
         self.free_columns = np.flatnonzero(unpenalized & self.varying)
         # One orthonormal block, so that correlated covariates cannot stall the descent.
         free_rows = BlockDesign.standardized(self, self.free_columns)
-        self.free_bases, variances = principal_axes(free_rows)
+        self.free_bases, variances = orthonormal_bases(free_rows)
         self.free_weights = self.free_bases @ free_rows.T / (len(x) * variances[:, None])
 
     def standardized(self, columns: Ints) -> Floats:
@@ -79,14 +78,10 @@ class BlockDesign(ABC):
         """Where a path starts, given the residuals of the unpenalised fit."""
 
 
-def principal_axes(rows: Floats) -> tuple[Floats, Floats]:
-    """Orthonormal bases for the span of `rows`, and the variance along each, by the smaller Gram matrix."""
-    n = rows.shape[1]
-    wide = len(rows) > n
-    variances, vectors = np.linalg.eigh((rows.T @ rows if wide else rows @ rows.T) / n)
-    kept = variances > RANK_TOLERANCE * max(variances.sum() / max(len(variances), 1), 1.0)
-    variances, vectors = variances[kept], np.ascontiguousarray(vectors[:, kept].T)
-    return vectors * np.sqrt(n) if wide else (vectors / np.sqrt(variances)[:, None]) @ rows, variances
+def orthonormal_bases(rows: Floats) -> tuple[Floats, Floats]:
+    """Rows of mean square 1 that span `rows`, and the variance along each, least first."""
+    squares, axes = principal_axes(rows)
+    return axes[::-1] * np.sqrt(rows.shape[1]), squares[::-1] / rows.shape[1]
 
 
 @kernel

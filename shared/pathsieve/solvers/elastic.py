@@ -3,7 +3,7 @@
 import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
-from pathsieve.solvers.design import BlockDesign, principal_axes, standardize
+from pathsieve.solvers.design import BlockDesign, orthonormal_bases, standardize
 
 
 class ElasticNet(BlockDesign):
@@ -66,7 +66,7 @@ class Ridge(BlockDesign):
         if len(self.free_bases):
             rows -= self._overlap @ self.free_bases
         rows /= np.sqrt(self._column_l2)[:, None]
-        self._bases, variances = principal_axes(rows)
+        self._bases, variances = orthonormal_bases(rows)
         self.l1, self.l2 = np.zeros(len(variances)), 1 / variances
 
     def entry_penalties(self, residuals: Floats, penalties: Floats) -> Floats:

@@ -6,8 +6,8 @@ import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel, subroutine
-from pathsieve.solvers.design import RANK_TOLERANCE
 from pathsieve.solvers.lanes import LANES, load, multiply_add, repeat, store
+from pathsieve.stats.gram import DOUBLE_NOISE
 
 _STRIP = 256  # samples orthonormalised at a time, so that a large group stays in cache
 
@@ -91,7 +91,7 @@ def factorize(rows: Floats, gram: Floats, factors: Factors, groups: Ints) -> Non
             if unexplained[rank] < 0.01:  # any pivot far from zero is safe
                 for a in range(rank + 1, size):
                     best = a if unexplained[a] > unexplained[best] else best
-            if unexplained[best] <= RANK_TOLERANCE:
+            if unexplained[best] <= DOUBLE_NOISE:
                 break
             order[best], order[rank] = order[rank], order[best]
             members[best], members[rank] = members[rank], members[best]

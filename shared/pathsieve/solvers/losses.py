@@ -11,6 +11,7 @@ import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel
+from pathsieve.stats.risk_sets import RiskSets
 
 KINDS = ("continuous", "binary", "survival")
 CONTINUOUS, BINARY, SURVIVAL = range(3)
@@ -50,10 +51,8 @@ def loss_of(y: Floats, kind: str) -> Loss:
     code = KINDS.index(kind)
     if code != SURVIVAL:
         return Loss(code, np.array(y, dtype=np.float64), np.empty(0, np.int64), np.empty(0))
-    time, event = y[:, 0], np.array(y[:, 1], dtype=np.float64)
-    order = np.argsort(-time, kind="stable")
-    last_of_tie = np.searchsorted(-time[order], -time[order], side="right") - 1
-    return Loss(code, event, order, np.bincount(last_of_tie, event[order], len(time)))
+    sets, event = RiskSets.of(y[:, 0]), np.array(y[:, 1], dtype=np.float64)
+    return Loss(code, event, sets.order, np.bincount(sets.last, event[sets.order], len(y)))
 
 
 @kernel

@@ -11,7 +11,7 @@ from pathsieve.base.arrays import Floats, Mask
 from pathsieve.base.parallel import thread_map
 from pathsieve.errors import UserError
 from pathsieve.solvers.design import BlockDesign
-from pathsieve.solvers.losses import loss_of
+from pathsieve.solvers.losses import BINARY, CONTINUOUS, loss_of
 from pathsieve.solvers.path import DEFAULT_ACCURACY, Accuracy, Path, Tracer
 
 _MEMORY_SHARE = 0.25  # of what is free; folds that need more are dropped between rounds and built again
@@ -99,13 +99,14 @@ class _FoldRun:
 
 
 def _errors(fold: Fold, path: Path, predictors: Floats, kind: str) -> Floats:
-    if kind == "continuous":
+    training = loss_of(fold.y, kind)
+    if training.code == CONTINUOUS:
         return np.mean((fold.held_out_y[:, None] - predictors) ** 2, axis=0)
-    if kind == "binary":
+    if training.code == BINARY:
         margins = (2 * fold.held_out_y[:, None] - 1) * np.clip(predictors, -_SUREST_LOGIT, _SUREST_LOGIT)
         return 2 * np.logaddexp(0, -margins).mean(axis=0)
     # A few held-out rows make poor risk sets, so score what they add to the training rows' deviance.
-    training, together = loss_of(fold.y, kind), loss_of(np.vstack([fold.y, fold.held_out_y]), kind)
+    together = loss_of(np.vstack([fold.y, fold.held_out_y]), kind)
     design, columns = fold.design, path.columns
     fitted = (path.values / design.inverse_scale[columns]) @ design.standardized(columns)
     fitted = np.hstack([fitted, predictors.T])

@@ -9,7 +9,7 @@ from scipy import linalg
 from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.base.parallel import thread_map
 from pathsieve.solvers import COVARIATE_PRIOR_SD
-from pathsieve_tools.fit_model._bootstrap_paths import Regression, fit_paths, totals
+from pathsieve.solvers.bootstrap import Regression, fit_paths, totals
 
 _PENALTY_STEP = 0.6
 _PENALTIES = 16  # down to 5e-4 of the first

@@ -72,7 +72,7 @@ def learn_means(train: Dataset, context: Context) -> Learned:
     genes.divide_by(genes.spreads)
     reasons = {i: "none of its genes varies" for i, rows in enumerate(genes.members) if not len(rows)}
     scores = mean_scores(genes.values, [rows for rows in genes.members if len(rows)])
-    is_reference = data.y == 0 if data.design.kind == "binary" else reference_rows(data, None)
+    is_reference = data.y == 0 if len(data.design.labels) == 2 else reference_rows(data, None)
     columns = tables.deregulation(scores, is_reference)
     return _learned("the mean of their standardised genes", data, context, genes, reasons, columns)
 

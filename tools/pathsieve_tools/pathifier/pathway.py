@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints, Mask
+from pathsieve.stats.gram import principal_axes
 from pathsieve_tools.pathifier.curve import Curve, Resolution, project
 from pathsieve_tools.pathifier.stability import Search, fit_components, stable_components
 
@@ -38,18 +39,12 @@ class PathwayFit(NamedTuple):
     converged: bool
 
 
-def principal_axes(genes: Floats) -> Floats:
+def kept_axes(genes: Floats) -> Floats:
     """The axes that Pathifier keeps, in rows, each pointing towards higher expression. `genes` is centred."""
-    count, samples = genes.shape
-    if count <= samples:
-        squares, axes = np.linalg.eigh(genes @ genes.T)
-        squares, axes = squares[::-1], axes[:, ::-1]
-    else:
-        squares, scores = np.linalg.eigh(genes.T @ genes)
-        squares, axes = squares[::-1], genes @ scores[:, ::-1]
+    samples, (squares, axes) = genes.shape[1], principal_axes(genes.T)
     strong, usable = (int((squares > sd**2 * (samples - 1)).sum()) for sd in (_STRONG_SD, _WEAKEST_SD))
-    axes = axes[:, : min(max(_USUAL_COMPONENTS, strong), usable, int(0.75 * samples))]
-    return (axes / np.copysign(np.linalg.norm(axes, axis=0), axes.sum(axis=0))).T
+    axes = axes[: min(max(_USUAL_COMPONENTS, strong), usable, int(0.75 * samples))]
+    return axes * np.copysign(1, axes.sum(axis=1, keepdims=True))
 
 
 def fit_pathway(
@@ -58,7 +53,7 @@ def fit_pathway(
     """Fit the curve without some components, given or to be searched for; or say why there is none."""
     if len(genes) < FEWEST_GENES:
         return f"fewer than {FEWEST_GENES} of its genes vary"
-    axes = principal_axes(genes)
+    axes = kept_axes(genes)
     points = np.ascontiguousarray((axes @ genes).T)
     ranks, instability = np.arange(len(axes)), np.nan
     if isinstance(drop, Search):

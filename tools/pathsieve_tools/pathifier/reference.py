@@ -11,7 +11,7 @@ _BASELINE_NAMES = {"normal", "solid tissue normal", "control", "healthy", "unaff
 
 def resolve_reference(data: Dataset, asked: str | None) -> tuple[str, str] | None:
     """The clinical column and label that mark the reference class, or None if all rows serve."""
-    outcome = data.design.outcome if data.design.kind == "binary" else None
+    outcome = data.design.outcome if data.design.labels else None
     labels = _labels(data, outcome) if outcome else []
     if asked is None:
         baselines = [label for label in labels if label.casefold() in _BASELINE_NAMES]

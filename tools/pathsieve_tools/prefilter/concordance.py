@@ -4,13 +4,13 @@ import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.compiled import kernel
+from pathsieve.stats.risk_sets import RiskSets
 
 
 def kendall_tau(values: Floats, y: Floats) -> Floats:
     """Tau-b for each row of `values`. A survival pair counts only if its earlier time is an event."""
     outcome, counts = (y[:, 0], y[:, 1] == 1) if y.ndim == 2 else (y, np.ones(len(y), bool))
-    largest_first = np.argsort(-outcome, kind="stable")
-    larger = np.searchsorted(-outcome[largest_first], -outcome[largest_first])
+    largest_first, larger, _ = RiskSets.of(outcome)
     values, counts = np.ascontiguousarray(values[:, largest_first]), counts[largest_first]
     surplus, untied = _concordance(values, np.argsort(values, axis=1), larger, counts)
     return surplus / np.sqrt(np.maximum(untied * larger[counts].sum(), 1))

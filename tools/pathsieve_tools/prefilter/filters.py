@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
     from pathsieve.base.arrays import Floats
+    from pathsieve.outcomes import Outcome
 
 
 @method(
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
         ),
     ),
 )
-def mi(values: Floats, y: Floats, kind: str, rng: Generator) -> Floats:
+def mi(values: Floats, y: Floats, kind: Outcome, rng: Generator) -> Floats:
     """Mutual information with the outcome, from three nearest neighbours.
 
     For survival, the outcome is the martingale residual of a model with no features.
@@ -39,13 +40,13 @@ def mi(values: Floats, y: Floats, kind: str, rng: Generator) -> Floats:
     from pathsieve_tools.prefilter import information
     from pathsieve_tools.prefilter.cox import martingale_residuals
 
-    if kind == "binary":
+    if kind.has_classes:
         return information.with_classes(values, y == 1, rng)
-    return information.with_numbers(values, martingale_residuals(y) if kind == "survival" else y, rng)
+    return information.with_numbers(values, martingale_residuals(y) if kind.is_censored else y, rng)
 
 
 @method(needs=("outcome",))
-def kendall(values: Floats, y: Floats, kind: str, rng: Generator) -> Floats:
+def kendall(values: Floats, y: Floats, kind: Outcome, rng: Generator) -> Floats:
     """The size of Kendall's tau-b with the outcome; for survival, over the pairs that can be ordered."""
     from pathsieve_tools.prefilter.concordance import kendall_tau
 
@@ -53,20 +54,20 @@ def kendall(values: Floats, y: Floats, kind: str, rng: Generator) -> Floats:
 
 
 @method()
-def variance(values: Floats, y: None, kind: str | None, rng: Generator) -> Floats:
+def variance(values: Floats, y: None, kind: Outcome | None, rng: Generator) -> Floats:
     """Variance. It does not look at the outcome."""
     return values.var(axis=1)
 
 
 @method(needs=("outcome",))
-def correlation(values: Floats, y: Floats, kind: str, rng: Generator) -> Floats:
+def correlation(values: Floats, y: Floats, kind: Outcome, rng: Generator) -> Floats:
     """The size of Pearson's correlation with the outcome; for survival, of the Cox score statistic."""
     import numpy as np
 
     from pathsieve_tools.prefilter.cox import score_statistics
 
     centred = values - values.mean(axis=1, keepdims=True)
-    if kind == "survival":
+    if kind.is_censored:
         return abs(score_statistics(centred, y))
     outcome = y - y.mean()
     norms = np.sqrt(np.einsum("ij,ij->i", centred, centred) * (outcome @ outcome))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pathsieve.base.arrays import Floats, Mask
-from pathsieve_tools.resample.neighbors import nearest
+from pathsieve.stats.neighbors import nearest
 
 
 def tomek_links(points: Floats, minority: Mask) -> Mask:

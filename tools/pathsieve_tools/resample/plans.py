@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from pathsieve.base.arrays import Floats, Ints, Mask
+from pathsieve.stats.neighbors import nearest, squared_distances
 from pathsieve_tools.resample.cleaning import near_minority, near_minority_in_rounds, tomek_links
-from pathsieve_tools.resample.neighbors import nearest
 
 _BORDER_NEIGHBORS = 10  # the rows that tell whether a support vector is safe, in danger or noise
 _OUTWARD_STEP = 0.5
@@ -139,11 +139,10 @@ def _majority_share(space: Space, minority: Mask, rows: Ints, k: int) -> Floats:
 
 
 def _support_vectors(points: Floats, minority: Mask) -> Ints:
-    from sklearn.metrics.pairwise import euclidean_distances
     from sklearn.svm import SVC
 
     # libsvm would work out each entry of the kernel without BLAS.
-    kernel = euclidean_distances(points.astype(float), squared=True)
+    kernel = squared_distances(*[points.astype(float)] * 2)
     kernel *= -2 / (kernel.mean() or 1)  # the mean is twice the total variance
     return SVC(kernel="precomputed").fit(np.exp(kernel, out=kernel), minority).support_
 

@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import blas, lapack
 
 from pathsieve.base import memory
 from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.data import Covariates, Dataset
+from pathsieve.stats.gram import gram_factor, gram_of
 from pathsieve.stats.scaling import standardized
 from pathsieve_tools.resample.plans import Space
-
-# Directions with less than this share of the longest row's squared length are rounding error.
-_NEGLIGIBLE = 1e-6
 
 
 def locate(data: Dataset, rows: Mask) -> Space:
@@ -25,7 +22,7 @@ def locate(data: Dataset, rows: Mask) -> Space:
     )
     blocks = _standard_blocks(data, columns, rows)
     return _with_covariates(
-        [gram_factor(blocks, count)] if len(columns) > 2 * count else [*blocks], data, rows
+        [gram_factor(gram_of(blocks, count))] if len(columns) > 2 * count else [*blocks], data, rows
     )
 
 
@@ -33,16 +30,6 @@ def unrotated(data: Dataset, columns: Ints) -> Space:
     """Every row on these features themselves, as trees need them."""
     rows = np.ones(len(data.samples), bool)
     return _with_covariates([*_standard_blocks(data, columns, rows)], data, rows)
-
-
-def gram_factor(blocks: Iterator[Floats], count: int) -> Floats:
-    """At most `count` coordinates that give the rows the inner products of all the blocks side by side."""
-    gram = np.zeros((count, count), np.float32, order="F")
-    for block in blocks:
-        gram = blas.ssyrk(1.0, block.T, beta=1.0, c=gram, trans=1, lower=1, overwrite_c=1)
-    tolerance = _NEGLIGIBLE * gram.diagonal().max()
-    factor, pivots, rank, _ = lapack.spstrf(gram, tol=tolerance, lower=1, overwrite_a=1)
-    return np.tril(factor[:, :rank])[np.argsort(pivots)]
 
 
 def _with_covariates(features: list[Floats], data: Dataset, rows: Mask) -> Space:

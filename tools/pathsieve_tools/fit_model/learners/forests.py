@@ -8,6 +8,7 @@ from pathsieve.base import memory
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
+from pathsieve.outcomes import Outcome
 from pathsieve.trees.ensemble import Trees
 from pathsieve.trees.forest import bootstrap, grow_forest
 from pathsieve.trees.growth import Columns
@@ -21,7 +22,7 @@ _INNER_TREES = 200
 
 @dataclass(frozen=True)
 class _Grower:
-    kind: str
+    kind: Outcome
     asked: list[int] | None  # numbers of terms drawn for a split
     min_leaf: int
     random_cuts: bool
@@ -30,7 +31,7 @@ class _Grower:
 
     def split_features(self, n_terms: int) -> list[int]:
         """The numbers to try. The usual ones follow each fold's own number of terms."""
-        middle = np.sqrt(n_terms) if self.kind == "binary" else n_terms / 6
+        middle = np.sqrt(n_terms) if self.kind.has_classes else n_terms / 6
         return [
             min(max(round(count), 1), n_terms) for count in self.asked or (middle / 2, middle, 2 * middle)
         ]

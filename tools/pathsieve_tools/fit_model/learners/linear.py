@@ -8,6 +8,7 @@ import numpy as np
 from pathsieve.base.arrays import Floats
 from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
+from pathsieve.stats.gram import principal_axes
 from pathsieve_tools.fit_model.learners.tuning import (
     constant_if_uninformed,
     grid,
@@ -63,7 +64,7 @@ def _logistic(x: Floats, y: Floats, penalty: float) -> tuple[float, Floats, bool
     from sklearn.linear_model import LogisticRegression
 
     if x.shape[1] > len(x):  # on its principal axes the same problem has no more columns than rows
-        axes = _principal_axes(x)[1]
+        axes = principal_axes(x)[1]
         intercept, along, converged = _logistic(x @ axes.T, y, penalty)
         return intercept, along @ axes, converged
     if not x.any():
@@ -84,7 +85,7 @@ def _has_no_maximum(x: Floats, y: Floats, log_odds: Floats) -> bool:
 def _discriminants(part: Part, x: Floats, shrinkages: Floats) -> tuple[Floats, Floats]:
     """For each shrinkage, the intercept and coefficients of the log-odds at equal priors."""
     means = np.array([x[part.y == label].mean(axis=0) for label in (0, 1)])
-    variances, axes = _principal_axes(x - means[part.y.astype(int)])
+    variances, axes = principal_axes((x - means[part.y.astype(int)]) / np.sqrt(len(x)))
     target = shrinkages[:, None] * (variances.sum() or 1) / varying_terms(part, x)
     difference = means[1] - means[0]
     along = axes @ difference
@@ -92,12 +93,3 @@ def _discriminants(part: Part, x: Floats, shrinkages: Floats) -> tuple[Floats, F
     # Directions in which no class varies count only with shrinkage; without, this is the pseudo-inverse.
     coefficients += (difference - along @ axes) / np.where(target > 0, target, np.inf)
     return -coefficients @ means.mean(axis=0), coefficients
-
-
-def _principal_axes(x: Floats) -> tuple[Floats, Floats]:
-    """The non-zero eigenvalues of x'x / n, and their eigenvectors as rows, from the smaller Gram matrix."""
-    is_wide = x.shape[1] > len(x)
-    values, vectors = np.linalg.eigh(x @ x.T if is_wide else x.T @ x)
-    kept = values > 1e-10 * max(values[-1], 1)
-    values, vectors = values[kept], vectors[:, kept]
-    return values / len(x), (vectors / np.sqrt(values)).T @ x if is_wide else vectors.T

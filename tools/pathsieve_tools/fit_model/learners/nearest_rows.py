@@ -8,12 +8,12 @@ import numpy as np
 from pathsieve.base.arrays import Floats
 from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
-from pathsieve_tools.fit_model.learners.distances import distance_blocks
+from pathsieve.stats.neighbors import closeness_blocks, closest
 from pathsieve_tools.fit_model.learners.stored import checked, damaged
 from pathsieve_tools.fit_model.learners.tuning import constant_if_uninformed, grid, tune
 
 _NEIGHBORS = range(1, 51)
-_TIED = 1e-10  # for each term: far above the rounding error of a squared distance
+_TIED = 5e-11  # for each term: far above the rounding error of half a squared distance
 
 
 @constant_if_uninformed
@@ -46,18 +46,17 @@ def neighbor_means(rows: Floats, y: Floats, new: Floats, most: int) -> Floats:
     Equally distant rows share their places, so the order of the training rows never matters.
     """
     tolerance = _TIED * rows.shape[1]
-    places = [_outcomes_by_place(block, y, most, tolerance) for block in distance_blocks(new, rows)]
+    places = [_outcomes_by_place(block, y, most, tolerance) for _, block in closeness_blocks(new, rows)]
     return (np.vstack(places).cumsum(axis=1) / np.arange(1, most + 1)).T
 
 
-def _outcomes_by_place(distances: Floats, y: Floats, most: int, tolerance: float) -> Floats:
-    nearest = distances.argpartition(most - 1, axis=1)[:, :most]
-    nearest = np.take_along_axis(nearest, np.take_along_axis(distances, nearest, 1).argsort(axis=1), 1)
-    ordered = np.take_along_axis(distances, nearest, 1)
-    ties = (np.diff(ordered, axis=1, prepend=-np.inf) > tolerance).cumsum().reshape(ordered.shape) - 1
+def _outcomes_by_place(closeness: Floats, y: Floats, most: int, tolerance: float) -> Floats:
+    nearest = closest(closeness, most)
+    ordered = np.take_along_axis(closeness, nearest, 1)
+    ties = (np.diff(ordered, axis=1, prepend=np.inf) < -tolerance).cumsum().reshape(ordered.shape) - 1
     means = np.bincount(ties.ravel(), y[nearest].ravel()) / np.bincount(ties.ravel())
     # The last tie may go on beyond the list.
-    last = (distances >= ordered[:, -1:] - tolerance) & (distances <= ordered[:, -1:] + tolerance)
+    last = (closeness >= ordered[:, -1:] - tolerance) & (closeness <= ordered[:, -1:] + tolerance)
     query, row = np.nonzero(last)
     means[ties[:, -1]] = np.bincount(query, y[row]) / np.bincount(query)
     return means[ties]

@@ -13,7 +13,7 @@ from pathsieve.base.arrays import Floats, Ints
 from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling import Fit, Part, Problem
-from pathsieve_tools.fit_model.learners.distances import distance_blocks, squared_distances
+from pathsieve.stats.neighbors import closeness_blocks, squared_distances
 from pathsieve_tools.fit_model.learners.stored import checked, damaged
 from pathsieve_tools.fit_model.learners.tuning import (
     Setting,
@@ -119,9 +119,9 @@ def predict(x: Floats, state: Mapping[str, Any]) -> Floats:
     rows, weights, intercept, gamma = checked(state, x, rows="np", weights="n", intercept="", gamma="")
     if gamma < 0:
         raise damaged()
-    return intercept + np.concatenate(
-        [np.exp(-gamma * block) @ weights for block in distance_blocks(x, rows)]
-    )
+    norms, blocks = np.einsum("ij,ij->i", x, x)[:, None], closeness_blocks(x, rows)
+    scores = [np.exp(gamma * np.minimum(2 * near - norms[block], 0)) @ weights for block, near in blocks]
+    return intercept + np.concatenate(scores)
 
 
 def _spread_over(y: Floats, most: int) -> Ints:

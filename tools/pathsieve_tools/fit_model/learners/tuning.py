@@ -14,6 +14,7 @@ from pathsieve.base.parallel import thread_map
 from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling import Fit, Fold, Part, Problem
+from pathsieve.outcomes import Outcome
 from pathsieve.stats.calibration import recalibrate
 from pathsieve_tools.fit_model.predicting import log_odds
 
@@ -82,12 +83,12 @@ def tune(
 
 
 def losses(
-    settings: list[Setting], scores: Floats, y: Floats, kind: str, scale: Scale, calibrated: bool
+    settings: list[Setting], scores: Floats, y: Floats, kind: Outcome, scale: Scale, calibrated: bool
 ) -> pd.DataFrame:
     """Each setting's mean squared error, or the deviance of the probabilities that users would get."""
 
     def loss(row: Floats) -> float:
-        if kind == "continuous":
+        if kind.has_free_scale:
             return float(np.mean((row - y) ** 2))
         row = log_odds(row, scale)
         intercept, slope = recalibrate(row, y) if calibrated else (0, 1)
@@ -143,8 +144,8 @@ def varying_terms(part: Part, x: Floats) -> float:
     return max(float(np.einsum("ij,ij->", real, real) / len(real) - mean @ mean), 1.0)
 
 
-def _constant(kind: str, y: Floats, scale: Scale) -> float:
-    if kind == "continuous" or scale == "probability":
+def _constant(kind: Outcome, y: Floats, scale: Scale) -> float:
+    if kind.has_free_scale or scale == "probability":
         return float(y.mean())
     share = np.clip(y.mean(), 0.5 / len(y), 1 - 0.5 / len(y))
     return 0.0 if scale == "margin" else float(np.log(share / (1 - share)))

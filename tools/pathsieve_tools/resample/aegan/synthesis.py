@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pathsieve.base.arrays import Floats, Mask
+from pathsieve.stats.gram import SINGLE_NOISE, principal_axes
 from pathsieve_tools.resample.aegan.networks import generate_codes, train_autoencoder
 
 _MOST_COORDINATES = 512
@@ -27,12 +28,8 @@ class Synthesis(NamedTuple):
 
 def _principal_coordinates(rows: Floats) -> tuple[Floats, Floats]:
     """Coordinates of centred rows, of mean square 1, and the matrix that turns coordinates into weights."""
-    if rows.shape[1] < len(rows):
-        left, singular, _ = np.linalg.svd(rows.astype(float), full_matrices=False)
-    else:
-        squares, left = np.linalg.eigh((rows @ rows.T).astype(float))
-        left, singular = left[:, ::-1], np.sqrt(np.maximum(squares[::-1], 0))
-    rank = min(_MOST_COORDINATES, int(np.count_nonzero(singular > 2e-3 * singular[0])))
+    squares, axes = principal_axes(rows.T, 4 * SINGLE_NOISE)
+    left, singular, rank = axes.T, np.sqrt(squares), min(_MOST_COORDINATES, len(squares))
     padding = ((0, 0), (0, -rank % _WIDTH_STEP))
     left, singular = left[:, :rank] - left[:, :rank].mean(axis=0), singular[:rank]
     singular = singular * np.sqrt(len(rows) * (rank + padding[1][1])) / np.linalg.norm(singular)
