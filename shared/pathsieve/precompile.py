@@ -3,7 +3,6 @@
 from pathsieve import registry
 from pathsieve.declarations.commands import OUTCOME_KINDS
 from pathsieve.errors import UserError
-from pathsieve.readers.decimals import plain_decimals
 from pathsieve.testing.examples import example_folder, example_steps, method_examples, run_pipe, steps_in
 
 _SCREENS = (
@@ -14,7 +13,6 @@ _SCREENS = (
 
 def precompile() -> None:
     """Run each tool's example, each method, and the screens on each kind of outcome."""
-    plain_decimals(["1"], 1)  # which no example is large enough to need
     with example_folder():
         for tool in registry.tools().values():
             if tool.writes == "dataset":

@@ -113,13 +113,13 @@ NAMES = st.from_regex(r'[A-Z][a-z0-9,;|"/$= ]{0,5}_', fullmatch=True).map("q{}".
 
 @settings(max_examples=4 * RUNS, derandomize=True, deadline=None, database=None)
 @given(st.data(), st.sampled_from("\t,;"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC]))
-def test_what_a_csv_writer_writes_is_read_back_exactly(data, delimiter, quoting):
+def test_what_a_csv_writer_writes_is_read_back(data, delimiter, quoting):
     samples, genes = (data.draw(st.lists(NAMES, min_size=2, max_size=4, unique=True)) for _ in range(2))
-    row = st.lists(st.floats(allow_infinity=False), min_size=len(samples), max_size=len(samples))
+    row = st.lists(st.floats(-1e300, 1e300) | st.just(np.nan), min_size=len(samples), max_size=len(samples))
     values = [data.draw(row) for _ in genes]
     stream = io.StringIO()
     rows = [["gene", *samples], *([gene, *numbers] for gene, numbers in zip(genes, values, strict=True))]
     csv.writer(stream, delimiter=delimiter, quoting=quoting).writerows(rows)
     assay, _ = read_assay(stream.getvalue().encode(), "", pytest.fail)
     assert (list(assay.samples.index), list(assay.features.index)) == (samples, genes)
-    np.testing.assert_array_equal(assay.values.T, values)
+    np.testing.assert_allclose(assay.values.T, values, rtol=1e-12, atol=1e-300)

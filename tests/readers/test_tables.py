@@ -10,7 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from pathsieve.readers import table, text
+from pathsieve.readers import assay, table, text
 
 VALUES = np.array([[1.5, 0.25, -3], [2.125, np.nan, 4], [7, 8.5, 1e-05], [0, 1, 2.75]])
 EXPRESSION = [
@@ -134,6 +134,14 @@ def test_faults_are_named(refusal, content, expected):
     message = refusal(expression=content)
     assert expected in message
     assert "expression.dat" in message
+
+
+def test_odd_cells_read_alike_in_every_block(load, refusal, monkeypatch):
+    monkeypatch.setattr(assay, "_BLOCK_CELLS", 2)
+    content = "gene\ta\tb\nA\t1.5\t NA \nB\t\t\N{MINUS SIGN}2e-3\nC\t[Not Available]\t1E5\nD\t.5\t7.\n"
+    expected = [[1.5, np.nan, np.nan, 0.5], [np.nan, -0.002, 1e5, 7]]
+    np.testing.assert_array_equal(load(expression=content).matrix.values, expected)
+    assert "line 6, column 'a': 'TRUE'" in refusal(expression=content + "E\tTRUE\tFALSE\n")
 
 
 def test_a_column_of_words_is_reported(load, warned):

@@ -1,6 +1,5 @@
 """A table of numbers, with names and annotations along both edges."""
 
-import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -10,12 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pathsieve.base.arrays import Floats
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.cells import MISSING_NUMBER, POINT_NUMBER, name_key, to_number
 from pathsieve.readers.delimited import spread
+from pathsieve.readers.numbers import read_numbers
 from pathsieve.readers.patients import is_patient_column
-from pathsieve.readers.table import Table, check_cells, distinct_names, split
+from pathsieve.readers.table import Table, check_cells, distinct_names
 from pathsieve.readers.text import Warn
 
 SYMBOL_COLUMNS = ("hugosymbol", "genesymbol", "hgncsymbol", "symbol", "genename", "identifier", "ilmngene")
@@ -25,7 +24,6 @@ _ANNOTATIONS = frozenset(
 )
 _NAMES = ("gene", "genes", "sample", "samples", "sampleid", "id")
 _BLOCK_CELLS = 200_000
-_CELLS_WORTH_A_KERNEL = 8_000_000  # fewer are parsed in less time than numba takes to load
 
 
 @dataclass
@@ -80,7 +78,7 @@ def table_assay(table: Table, warn: Warn, text_columns: Collection[str] = ()) ->
         rows = range(start, min(start + step, len(table.rows)))
         parts = [_separate(table, row, text, numeric) for row in rows]
         labels += [part[0] for part in parts]
-        values[:, start : rows.stop] = _numbers(table, rows, [part[1] for part in parts], names).T
+        values[:, start : rows.stop] = read_numbers(table, rows, [part[1] for part in parts], names).T
     return Assay(table.source, values, names_only(names), _annotations(table, text, labels))
 
 
@@ -129,68 +127,25 @@ def _column_kinds(
 
 def _separate(table: Table, row: int, text: list[int], numeric: list[int]) -> tuple[list[str], str]:
     """A row's annotations, and its numbers still joined by tabs."""
-    line, width = table.rows[row], len(table.header)
-    if width == len(text) + len(numeric) and numeric[0] == len(text):
-        *labels, rest = line.split("\t", len(text))
-        if len(labels) == len(text):  # the rest of the row is counted as it is parsed
-            return [label.strip() for label in labels], rest
-    if line.count("\t") < numeric[-1]:
+    line, width, first, last = table.rows[row], len(table.header), numeric[0], numeric[-1]
+    # A row that ends in a number is counted as it is parsed.
+    tabs = width - 1 if last == width - 1 and not line[-1].isspace() else line.count("\t")
+    *before, rest = line.split("\t", first)
+    if (
+        tabs == width - 1 and len(before) == first and last - first == len(numeric) - 1
+    ):  # the numbers need no splitting
+        rest, *after = rest.rsplit("\t", tabs - last)
+        cells = [cell.strip() for cell in before + after]
+        labels = [cells[column if column < first else column - len(numeric)] for column in text]
+        if len(cells) - cells.count("") == len(labels) - labels.count(""):
+            return labels, rest
+    if line.count("\t") < last:
         raise table.wrong_width(row)
     cells = table.cells(row)
     labels, numbers = [cells[column] for column in text], [cells[column] for column in numeric]
     if cells.count("") - labels.count("") - numbers.count("") < width - len(text) - len(numeric):
         raise UserError(f"{table.place(row)} has a value in a column with no name. Name it, or remove it.")
     return labels, "\t".join(numbers)
-
-
-def _numbers(table: Table, rows: range, lines: list[str], names: list[str]) -> Floats:
-    """Parse in C, rewriting the lines no more than they need; cell by cell only to name a fault."""
-    if not (table.decimal_comma and any("." in line for line in lines)):
-        plain = [line.replace(",", ".") for line in lines] if table.decimal_comma else lines
-        if len(table.rows) * len(names) >= _CELLS_WORTH_A_KERNEL:
-            from pathsieve.readers.decimals import plain_decimals
-
-            if (block := plain_decimals(plain, len(names))) is not None:
-                return block
-        attempts = [map(_mark_na, plain)] if all(plain) else []
-        for attempt in [*attempts, map(_mark_empty, plain), map(_mark_all_gaps, plain)]:
-            try:
-                block = np.loadtxt(attempt, delimiter="\t", comments=None, ndmin=2)
-            except ValueError:
-                continue
-            if block.shape == (len(rows), len(names)) and not np.isinf(block).any():
-                return block
-    return np.array([_row_numbers(table, row, line, names) for row, line in zip(rows, lines, strict=True)])
-
-
-def _mark_na(line: str) -> str:
-    """NA becomes Nan. Searching for one letter is several times faster than for two."""
-    return line.replace("A", "an") if "A" in line else line
-
-
-def _mark_empty(line: str) -> str:
-    return f"\t{line}\t".replace("\t\t", "\tnan\t").replace("\t\t", "\tnan\t")[1:-1]
-
-
-def _mark_all_gaps(line: str) -> str:
-    return "\t".join(["nan" if cell in MISSING_NUMBER else cell for cell in split(line.casefold())])
-
-
-def _row_numbers(table: Table, row: int, line: str, names: list[str]) -> list[float]:
-    cells = split(line)
-    if len(cells) < len(names) or any(cells[len(names) :]):
-        raise table.wrong_width(row)
-    return [_number(table, row, name, cell) for name, cell in zip(names, cells, strict=False)]
-
-
-def _number(table: Table, row: int, column: str, cell: str) -> float:
-    value = to_number(table.with_point(cell, row))
-    if value is None or math.isinf(value):
-        raise UserError(
-            f"{table.place(row)}, column {column!r}: {cell[:60]!r} is not a plain, finite number. "
-            "Correct it (no units or thousands separators), or leave the cell empty if it is missing."
-        )
-    return value
 
 
 def _annotations(table: Table, text: list[int], labels: list[list[str]]) -> pd.DataFrame:

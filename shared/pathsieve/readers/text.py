@@ -71,7 +71,7 @@ def read_lines(content: bytes, source: str) -> list[str]:
     if b"\0" in content:
         raise UserError(f"{source} is not UTF-8 text. {remedy}")
     try:
-        lines = [tidy(line.removesuffix("\n")) for line in io.TextIOWrapper(io.BytesIO(content), "utf-8-sig")]
+        lines = [tidy(line.removesuffix("\n")) for line in io.TextIOWrapper(io.BytesIO(content), "utf-8")]
     except UnicodeDecodeError as error:
         near = error.object[max(error.start - 20, 0) : error.end + 20].decode("ascii", "replace")
         raise UserError(f"{source} is not UTF-8 text, near {near!r}. {remedy}") from error
