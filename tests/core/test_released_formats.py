@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from pathsieve import registry
-from pathsieve.data.tables import table_names, table_of
+from pathsieve.results.tables import table_names, table_of
 from pathsieve.storage import h5ad
 from pathsieve.testing.examples import run_pipe, steps_in
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated
 
 from pathsieve.comparison import options
-from pathsieve.declare import Context, Option, tool
+from pathsieve.declare import Context, Option, Table, tool
 from pathsieve.errors import UserError
 
 if TYPE_CHECKING:
@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     takes="The output of `import` or `simulate`, before any step has learned from it.",
     needs=("outcome",),
     citations=(options.NADEAU_BENGIO,),
+    tables=(
+        Table("fits", "each fit's time, size, warnings and errors"),
+        Table("selections", "the pathways, features and interactions that each fit used"),
+    ),
 )
 def cross_validate(
     data: Dataset,
@@ -54,7 +58,7 @@ def cross_validate(
     from pathsieve.comparison import crossval, plan
 
     cohort = plan.cohort_of(data, context)
-    contenders = plan.contenders_for(cohort, steps, recipe, gene_sets)
+    contenders = plan.contenders_for(cohort, steps, recipe, gene_sets, context)
     if baselines or only_baselines:
         contenders = ([] if only_baselines else contenders) + plan.baselines_for(cohort, contenders[0].recipe)
     splits = plan.splits_for(cohort, folds, test_fraction, repeats, context.seed)

@@ -36,7 +36,7 @@ def export(
     their own units. `network` lists a model's interactions as edges for Cytoscape. Text that a
     spreadsheet would run as a formula gets a leading apostrophe.
     """
-    from pathsieve.data.tables import table_of
+    from pathsieve.results.tables import table_of
 
     result = table_of(data, table)
     context.say(f"wrote {len(result):,} rows of {table}")

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 @tool(example="split | impute | info", example_shows="pathsieve impute", writes="text", uses_seed=False)
 def info(data: Dataset, context: Context) -> str:
     """Say what a file holds, and give the pipe that made it."""
-    from pathsieve.data.tables import table_names
     from pathsieve.recipes import pipe_of
+    from pathsieve.results.tables import table_names
 
     samples, design = data.samples, data.design
     facts = {
@@ -42,12 +42,8 @@ def info(data: Dataset, context: Context) -> str:
 
 
 def _outcome(data: Dataset) -> str:
-    design, y = data.design, data.real.y if data.design.outcome else None
-    if y is None:
+    design = data.design
+    if design.kind is None:
         return "none"
-    if design.kind == "binary":
-        counts = f"{(y == 1).sum():,} {design.positive!r} (positive), {(y == 0).sum():,} {design.negative!r}"
-        return f"{design.outcome}, binary: {counts}"
-    if design.kind == "survival":
-        return f"{design.outcome} and {design.event}, survival: {(y[:, 1] == 1).sum():,} events"
-    return f"{design.outcome}, continuous"
+    columns = " and ".join(filter(None, (design.outcome, design.event)))
+    return f"{columns}, {design.kind}: {design.kind.tally(data.real.y, design)}"

@@ -23,7 +23,15 @@ _DONE = {
 }
 
 
-@step(example="split | normalize --method z-score", makes=("log_scale",))
+def _makes(options: Mapping[str, Any]) -> tuple[str, ...]:
+    return {"cpm": (), "rank": ("log_scale", "ranks")}.get(options["method"], ("log_scale",))
+
+
+def _removes(options: Mapping[str, Any]) -> tuple[str, ...]:
+    return ("log_scale",) if options["method"] == "cpm" else ()
+
+
+@step(example="split | normalize --method z-score", makes=_makes, removes=_removes, roles=("prepares",))
 def normalize(
     train: Dataset,
     context: Context,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pathsieve.declare import Attachment, Context, Option, step
+from pathsieve.declare import Attachment, Context, Option, Table, step
 from pathsieve.errors import UserError, examples
 
 if TYPE_CHECKING:
@@ -17,7 +17,27 @@ _MIN_SIZE, _MAX_SIZE = 5, 500
 _POOR_MATCH = 0.1
 
 
-@step(example="pathway-map --gene-sets go_cc.gmt", makes=("gene_sets",))
+def _as_they_stand(data: Dataset) -> Any:
+    """After any later filter, unless a step has added columns of its own."""
+    if data.gene_sets is None:
+        return None
+    current = data.pathways.table()
+    return current if data.tables.get("pathways", current).columns.isin(current.columns).all() else None
+
+
+@step(
+    example="pathway-map --gene-sets go_cc.gmt",
+    makes=("gene_sets",),
+    tables=(
+        Table(
+            "pathways",
+            "each pathway's size, with its tests, probability or selection",
+            is_summary=True,
+            is_result=True,
+            derive=_as_they_stand,
+        ),
+    ),
+)
 def pathway_map(
     train: Dataset,
     context: Context,

@@ -15,8 +15,6 @@ from pathsieve.errors import UserError
 if TYPE_CHECKING:
     from pathsieve.data import Dataset
 
-_FINAL_TABLES = ("features", "pathways", "set-tests", "coefficients", "importances", "network")
-
 
 @tool(
     example="run --gene-sets go_cc.gmt --folds 3",
@@ -68,11 +66,11 @@ def run(
     from pathsieve.comparison.results import gather, selection_frequencies
     from pathsieve.comparison.scoring import Scores
     from pathsieve.comparison.verdict import verdict_of
-    from pathsieve.data.tables import table_names, table_of
+    from pathsieve.results.tables import declared_tables, table_names, table_of
     from pathsieve.steps import recorded
 
     cohort = plan.cohort_of(data, context)
-    contenders = plan.contenders_for(cohort, steps, recipe, gene_sets)
+    contenders = plan.contenders_for(cohort, steps, recipe, gene_sets, context)
     if baselines:
         contenders += plan.baselines_for(cohort, contenders[0].recipe)
     splits = plan.splits_for(cohort, folds, test_fraction, repeats, context.seed)
@@ -103,6 +101,7 @@ def run(
                 f"Fitting the best recipe on all samples failed in {step.tool.name}: {error}"
             ) from error
 
+    present = table_names(final)
     report = registry.tool("report")
     # A test set that `split` held out is scored apart, by `evaluate model.h5ad`.
     reported = [compared, final.training]
@@ -115,8 +114,9 @@ def run(
         "predictions.tsv": scores.results.predictions,
         "selections.tsv": selection_frequencies(scores.results),
         **{
-            f"{name}.tsv": table_of(final, name) if name in table_names(final) else None
-            for name in _FINAL_TABLES
+            f"{name}.tsv": table_of(final, name) if name in present else None
+            for name, table in declared_tables().items()
+            if table.is_result
         },
         "model.h5ad": final,
         "cross-validation.h5ad": compared,

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     example="split --test-fraction 0.2",
     takes="The output of `import` or `simulate`, before any step has learned from it.",
     needs=("outcome",),
+    makes=("split",),
 )
 def split(
     data: Dataset,
@@ -62,7 +63,7 @@ def split(
         test = outer_folds(data, folds, context.seed, repeat)[fold - 1]
 
     design = data.design
-    positives = f" ({data.y[test].sum():.0f} {design.positive!r})" if design.kind == "binary" else ""
+    positives = f" ({data.kind.tally(data.y[test], design)})"
     together = f", keeping each {design.group} together" if design.group else ""
     context.say(f"held out {test.sum():,} of {len(test):,} samples{positives}{together}")
     return data.holding_out(test)

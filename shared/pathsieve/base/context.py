@@ -25,8 +25,9 @@ class Context:
     threads: int = 1
     shows: Literal["everything", "warnings", "nothing"] = "nothing"
     samples: Iterable[str] = ()  # the training samples' names, which the random stream depends on
-    # Set only while the step is replayed in an inner fold: what it chose on all its training rows.
-    chosen: Mapping[str, Any] | None = None
+    is_replay: bool = False  # the step is being done again, in an inner fold
+    chosen: Mapping[str, Any] | None = None  # the settings that it tuned on all its training rows, if it has
+    permitted_files: frozenset[Path] | None = None  # on a shared server, all that a recipe may name
     said: str = ""  # the last message, which is kept in the file as the summary
     warnings: list[str] = field(default_factory=list)
     also_read: dict[str, Path] = field(default_factory=dict)  # files that no option named, to checksum
@@ -36,6 +37,11 @@ class Context:
     @classmethod
     def start(cls, tool: str, seed: int, threads: int | None, quiet: bool = True) -> Context:
         return cls(tool, seed, threads or default_threads(), "warnings" if quiet else "everything")
+
+    def for_step(self, tool: str, seed: int | None = None, **fields: Any) -> Context:
+        """A fresh context for a step that this tool runs. It is silent unless `fields` say otherwise."""
+        inherited = {"threads": self.threads, "permitted_files": self.permitted_files}
+        return Context(tool, self.seed if seed is None else seed, **inherited | fields)
 
     @cached_property
     def rng(self) -> Generator:

@@ -2,12 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pathsieve.declarations.options import FILE_KINDS, Parameter, permitted_files
+from pathsieve.declarations.options import FILE_KINDS, Parameter
 from pathsieve.declare import Tool
 from pathsieve.errors import UserError
 
@@ -17,9 +15,8 @@ CHOICE = "{}_choice"
 _SOURCE = "source_path"
 
 
-@contextmanager
-def form_options(tool: Tool, form: Path) -> Iterator[dict[str, Any]]:
-    """The options that a form sets. Within the block, no option can name a file that the form did not."""
+def form_options(tool: Tool, form: Path) -> tuple[dict[str, Any], frozenset[Path]]:
+    """The options that a form sets, and its files: the only ones that the job may read."""
     fields = _fields(json.loads(form.read_bytes()))
     files = {
         parameter.name: _linked(parameter, fields)
@@ -27,11 +24,8 @@ def form_options(tool: Tool, form: Path) -> Iterator[dict[str, Any]]:
         if parameter.kind in FILE_KINDS
     }
     options = {parameter.name: _value(parameter, fields, files) for parameter in tool.parameters}
-    permitted_files.append(frozenset(path for paths in files.values() for path in paths))
-    try:
-        yield {name: value for name, value in options.items() if value not in (None, "", [])}
-    finally:
-        permitted_files.pop()
+    given = {name: value for name, value in options.items() if value not in (None, "", [])}
+    return given, frozenset(path for paths in files.values() for path in paths)
 
 
 def _fields(group: dict[str, Any]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from pathsieve.base.context import DEFAULT_SEED, Context
 from pathsieve.base.parallel import bind_thread_pools
-from pathsieve.cli.command import given_options
+from pathsieve.declarations.flags import given_options
 from pathsieve.declarations.options import FILE_KINDS
 from pathsieve.declare import Tool
 from pathsieve.errors import UserError
@@ -22,6 +22,7 @@ _STANDARD = Path("-")
 def run_command(
     tool: Tool,
     from_form: dict[str, Any],
+    permitted_files: frozenset[Path] | None,
     output: Path | None,
     seed: int | None,
     threads: int | None,
@@ -31,12 +32,13 @@ def run_command(
     **values: Any,
 ) -> None:
     context = Context.start(tool.name, DEFAULT_SEED if seed is None else seed, threads, quiet)
+    context.permitted_files = permitted_files
     bind_thread_pools(context.threads)
     given = {**from_form, **_read_options(options_file), **given_options(tool, values)}
     sources = [Path(path) for path in paths] or ([] if tool.reads == "nothing" else [_STANDARD])
     if tool.reads == "dataset" and len(sources) > 1:
         raise UserError(f"Give one input file, not {len(sources)}. The output goes after -o.")
-    options = tool.bind(given)
+    options = tool.bind(given, permitted_files)
     for parameter in tool.parameters:
         for other, words in parameter.option.only_for.items() if parameter.name in given else ():
             if other in options and options[other] not in words:

@@ -17,6 +17,7 @@ from pathsieve.base.parallel import thread_stream
 from pathsieve.comparison.plan import BASELINE, Contender, Split
 from pathsieve.comparison.results import Tables, concatenated, distinct_warnings, failure_tables, split_tables
 from pathsieve.data import Dataset
+from pathsieve.declarations.options import as_list
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
 from pathsieve.recipes import Step
@@ -50,7 +51,7 @@ def cross_validate(
         saved = checkpoint(split)
         if saved and saved.exists():
             return dict(h5ad.read(saved).tables)
-        tables = _run_split(data, contenders, split, context.seed, threads_each)
+        tables = _run_split(data, contenders, split, context.for_step("", threads=threads_each))
         if saved and (tables["fits"]["error"] == "").all():
             saved.parent.mkdir(parents=True, exist_ok=True)
             h5ad.write(
@@ -68,16 +69,13 @@ def cross_validate(
 
 
 def apply_step(step: Step, data: Dataset, context: Context) -> Dataset:
-    seed = context.seed if step.seed is None else step.seed
     return run_step(
-        step.tool, data, step.options, Context(step.tool.name, seed, context.threads, context.shows)
+        step.tool, data, step.options, context.for_step(step.tool.name, step.seed, shows=context.shows)
     )
 
 
-def _run_split(
-    data: Dataset, contenders: Sequence[Contender], split: Split, seed: int, threads: int
-) -> Tables:
-    start, context = data.holding_out(split.test), Context("", seed, threads)
+def _run_split(data: Dataset, contenders: Sequence[Contender], split: Split, context: Context) -> Tables:
+    start = data.holding_out(split.test)
     without_covariates = replace(start, design=replace(start.design, covariates=()))
     results = {}
     for begin, uses_covariates in ((start, True), (without_covariates, False)):
@@ -107,7 +105,7 @@ def _branches(
         try:
             shared = _shared_seconds(step, data, context, replay_seconds)
             began = time.perf_counter()
-            result = apply_step(step, data, context)
+            result = data if "describes" in step.effects.roles else apply_step(step, data, context)
         except Exception as error:  # whatever one recipe does in one split, the others' results must survive
             reason = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
             yield from ((contender, f"{step.tool.name}: {reason}", seconds) for contender in followers)
@@ -120,12 +118,12 @@ def _shared_seconds(
     step: Step, data: Dataset, context: Context, known: dict[tuple[int, int], float]
 ) -> float:
     """Models share their inner folds; each is charged for them, not just the first."""
-    if step.tool.name != "fit-model":
+    if "inner_folds" not in step.options:
         return 0.0
     key = context.seed if step.seed is None else step.seed, step.options["inner_folds"]
     if key not in known:
         began = time.perf_counter()
-        inner_folds(data.training, replace(context, seed=key[0]), key[1])
+        inner_folds(data.for_learning, replace(context, seed=key[0]), key[1])
         known[key] = time.perf_counter() - began
     return known[key]
 
@@ -149,5 +147,5 @@ def _digest(data: Dataset, contenders: Sequence[Contender], seed: int) -> str:
         for step in contender.recipe:
             digest.update(repr((step.options, step.seed, registry.version(step.tool.name))).encode())
             for value in step.options.values():
-                digest.update(getattr(value, "content", b""))
+                digest.update(b"".join(getattr(item, "content", b"") for item in as_list(value)))
     return digest.hexdigest()

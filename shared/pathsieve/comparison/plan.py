@@ -16,7 +16,7 @@ from pathsieve.folds import outer_folds, outer_split
 from pathsieve.recipes import Recipe, Step
 from pathsieve.steps import require_unlearned
 
-BASELINE = "baseline"
+BASELINE = "baseline: "  # how their labels start
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,14 @@ def cohort_of(data: Dataset, context: Context) -> Dataset:
 
 
 def contenders_for(
-    data: Dataset, steps: Sequence[str] | None, files: Sequence[Path] | None, gene_sets: Attachment | None
+    data: Dataset,
+    steps: Sequence[str] | None,
+    files: Sequence[Path] | None,
+    gene_sets: Attachment | None,
+    context: Context,
 ) -> list[Contender]:
-    given = [recipe for text in steps or () for recipe in recipes.parse(text)]
-    given += [recipe for path in files or () for recipe in recipes.read(path)]
+    given = [recipe for text in steps or () for recipe in recipes.parse(text, context.permitted_files)]
+    given += [recipe for path in files or () for recipe in recipes.read(path, context.permitted_files)]
     contenders: list[Contender] = []
     for recipe in given or [default_recipe(data, gene_sets)]:
         recipe = recipes.remaining(tuple(_with_gene_sets(step, gene_sets, data) for step in recipe), data)
@@ -71,19 +75,19 @@ def default_recipe(data: Dataset, gene_sets: Attachment | None) -> Recipe:
 
 def baselines_for(data: Dataset, like: Recipe) -> list[Contender]:
     """Plain models on data that is filled and scaled as in the recipe `like`."""
-    prepare = tuple(step for step in like if step.tool.name in ("impute", "normalize"))
-    if all(step.tool.name != "impute" for step in prepare):
+    prepare = tuple(step for step in like if "prepares" in step.effects.roles)
+    if all("no_gaps" not in step.effects.makes for step in prepare):
         prepare = (Step.of("impute"), *prepare)
     if barred := [name for step in like for name in step.options.get("exclude") or ()]:
         prepare += (Step.of("prefilter", method="variance", top=len(data.features), exclude=barred),)
     no_features = (*prepare, Step.of("prefilter", method="variance", top=0), Step.of("fit-model"))
-    baselines = [Contender(f"{BASELINE}: covariates only", no_features)] if data.design.covariates else []
+    baselines = [Contender(f"{BASELINE}covariates only", no_features)] if data.design.covariates else []
     if data.kind.has_free_scale:
-        baselines.append(Contender(f"{BASELINE}: training mean", no_features, uses_covariates=False))
+        baselines.append(Contender(f"{BASELINE}training mean", no_features, uses_covariates=False))
     elif not baselines:
-        baselines.append(Contender(f"{BASELINE}: no covariates or features", no_features))
+        baselines.append(Contender(f"{BASELINE}no covariates or features", no_features))
     for model in ("ridge", "lasso"):
-        baselines.append(Contender(f"{BASELINE}: {model}", (*prepare, Step.of("fit-model", model=model))))
+        baselines.append(Contender(f"{BASELINE}{model}", (*prepare, Step.of("fit-model", model=model))))
     return baselines
 
 
@@ -103,7 +107,11 @@ def splits_for(
 
 
 def _with_gene_sets(step: Step, gene_sets: Attachment | None, data: Dataset) -> Step:
-    if step.tool.name != "pathway-map" or step.options["gene_sets"] or step.options["regions"]:
+    if (
+        "gene_sets" not in step.effects.makes
+        or step.options.get("gene_sets", True)
+        or step.options.get("regions")
+    ):
         return step
     if gene_sets is None and data.gene_sets is None:
         raise UserError("The recipe's pathway-map step names no gene sets. Add --gene-sets FILE.")

@@ -19,6 +19,7 @@ import pandas as pd
 from pathsieve.base.arrays import Floats
 from pathsieve.data import Dataset, Design
 from pathsieve.errors import UserError
+from pathsieve.modeling import FittedModel
 from pathsieve.outcomes import Outcome
 from pathsieve.recipes import label_of, recipe_of
 
@@ -99,8 +100,7 @@ def _told_apart(tables: Tables, earlier: dict[tuple[str, str], Floats]) -> Table
 
 def split_tables(fitted: Dataset, place: Mapping[str, Any], seconds: float = np.nan) -> Tables:
     """The results of one fitted dataset. `place` gives its recipe, repeat and fold."""
-    model = fitted.last_step("fit-model")
-    assert model is not None
+    model = FittedModel.of(fitted)
     selections = selections_of(fitted)
     warnings = [
         f"{record.tool}: {text}"
@@ -113,11 +113,11 @@ def split_tables(fitted: Dataset, place: Mapping[str, Any], seconds: float = np.
     fits = tables["fits"].assign(
         seconds=seconds,
         warnings="\n".join(warnings),
-        naive_error=model.state.get("naive_error", np.nan),
+        naive_error=model.rule.get("naive_error", np.nan),
         **{f"{kind}s": (selections["kind"] == kind).sum() for kind in KINDS},
         **_recovery(selections, fitted.tables.get("truth")),
     )
-    if model.state["terms"]["features"] == fitted.features.index.tolist():
+    if model.terms.features == fitted.features.index.tolist():
         selections = selections[selections["kind"] != "feature"]  # taking everything is no selection
     return {
         "fits": fits,
@@ -142,13 +142,12 @@ def failure_tables(data: Dataset, place: Mapping[str, Any], error: str) -> Table
 
 def selections_of(fitted: Dataset) -> pd.DataFrame:
     """What a fitted chain uses: `kind` and `name`."""
-    model = fitted.last_step("fit-model")
-    assert model is not None
+    model = FittedModel.of(fitted)
     screened = fitted.tables.get("pathways", pd.DataFrame())
     names = {
         "pathway": screened["pathway"][screened["selected"]].tolist() if "selected" in screened else [],
-        "feature": list(model.inputs),
-        "interaction": [":".join(pair) for pair in model.state["terms"]["pairs"]],
+        "feature": model.terms.features_read,
+        "interaction": [":".join(pair) for pair in model.terms.pairs],
     }
     return pd.DataFrame([(kind, name) for kind in KINDS for name in names[kind]], columns=["kind", "name"])
 
@@ -192,7 +191,7 @@ def tables_of(data: Dataset) -> Tables:
     if "model" in data.has:
         if data.held_out.samples.empty:
             return {}
-        split = data.last_step("split")
+        split = data.made_by("split")
         options = split.options if split else {}
         # The seed says which split this is, not which recipe.
         steps = [

@@ -19,7 +19,7 @@ from pathsieve.comparison.plan import BASELINE
 from pathsieve.comparison.results import KINDS, NothingToScore, Results
 from pathsieve.stats import metrics
 
-LOWER_IS_BETTER = ("brier", "rmse", "mae", "mdae", "mape", "smape", "mase")
+LOWER_IS_BETTER = ("brier", "log_loss", "rmse", "mae", "mdae", "mape", "smape", "mase")
 _DRAWS = 1000
 _FEWEST_APART = 10
 _RANGES: dict[str, tuple[float, float]] = {
@@ -29,7 +29,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "min_max_accuracy": (-np.inf, 1),
     "smape": (0, 200),
 }
-_RANGES |= dict.fromkeys(("rmse", "mae", "mdae", "mape", "mase"), (0, np.inf))
+_RANGES |= dict.fromkeys(("log_loss", "rmse", "mae", "mdae", "mape", "mase"), (0, np.inf))
 _WHY_UNDEFINED = {
     "sensitivity": "no positive sample",
     "specificity": "no negative sample",
@@ -86,12 +86,12 @@ class Scores:
             )
             for metric, draws in self._draws.get(recipe, {self.main_metric: {}}).items():
                 undefined = sum(np.isnan(values[0]) for values in draws.values())
-                why = _WHY_UNDEFINED.get(metric, "only one class was held out")
+                why = _WHY_UNDEFINED.get(metric.partition(":")[0], "only one class was held out")
                 where = f" in {undefined} of {len(draws)} splits" if undefined < len(draws) else ""
                 notes = [*failed, f"undefined{where}: {why}"] if undefined else failed
                 value, low, high = np.clip(self._estimate(draws), *_RANGES.get(metric, (0, 1)))
                 rows.append((recipe, metric, value, low, high, "; ".join(notes)))
-                if metric == "brier":
+                if metric == "brier" and self.results.kind.has_positive_class:
                     rows.append((recipe, "calibration_slope", *self._calibration(recipe)))
         return pd.DataFrame(rows, columns=["recipe", "metric", "value", "low", "high", "note"])
 

@@ -33,7 +33,7 @@ def verdict_of(scores: Scores) -> Verdict:
     if kind.has_classes:
         details.append(f"Its balanced accuracy is {figure(best, 'balanced_accuracy')}.")
     if kind.has_free_scale:
-        mean = f"{BASELINE}: training mean"
+        mean = f"{BASELINE}training mean"
         r2 = scores.table.set_index(["recipe", "metric"]).loc[best, "r2"]
         predicts = _standing(scores, best, mean) == "better" if mean in main.index else r2["low"] > 0
         if mean in main.index:
@@ -49,7 +49,7 @@ def verdict_of(scores: Scores) -> Verdict:
         link = "and" if predicts == (standing == "better") else "but"
         headline += f", {link} is {standing} than the baseline"
         details.append(
-            f"The best baseline ({str(baseline).removeprefix(BASELINE + ': ')}) has {figure(str(baseline))}."
+            f"The best baseline ({str(baseline).removeprefix(BASELINE)}) has {figure(str(baseline))}."
         )
     if rivals > 1:
         details.append("The winner of a comparison flatters itself a little; confirm it on another cohort.")

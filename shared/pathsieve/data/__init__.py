@@ -2,6 +2,7 @@
 
 from pathsieve.data.covariates import Covariates
 from pathsieve.data.dataset import RESERVED_COLUMNS, Dataset, Raw
+from pathsieve.data.extras import Extras
 from pathsieve.data.gene_sets import GeneSets, Pathways
 from pathsieve.data.matrix import Matrix
 from pathsieve.data.record import StepRecord
@@ -12,6 +13,7 @@ __all__ = [
     "Covariates",
     "Dataset",
     "Design",
+    "Extras",
     "GeneSets",
     "Matrix",
     "Pathways",

@@ -47,6 +47,8 @@ class Covariates:
                     for label, levels in groups.items()
                 ]
                 notes += [note] if note else []
+        for column in columns:  # terms are found by name, and a protein may well be a covariate too
+            column["name"] += " (covariate)" if column["name"] in train.features.index else ""
         return cls(columns, tuple(notes))
 
     @property

@@ -12,6 +12,8 @@ import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
 from pathsieve.base.arrays import Floats, Ints, Mask
+from pathsieve.data.extras import Extras
+from pathsieve.data.gene_names import gene_numbers
 from pathsieve.data.gene_sets import GeneSets, Pathways
 from pathsieve.data.matrix import Matrix
 from pathsieve.data.record import StepRecord
@@ -48,6 +50,7 @@ class Dataset:
     steps: tuple[StepRecord, ...] = ()
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     raw: Raw | None = None
+    extras: Extras | None = None
 
     @classmethod
     def create(
@@ -71,6 +74,19 @@ class Dataset:
     def training(self) -> Dataset:
         """Every row that is not held out, synthetic and excluded ones too."""
         return self.take(self.samples["split"] != "test")
+
+    @cached_property
+    def for_learning(self) -> Dataset:
+        """The training rows in a copy that holds nothing of any other row. This is what a step gets."""
+        train = self.samples["split"].to_numpy() != "test"
+        raw = self.raw and replace(self.raw, matrix=self.raw.matrix.apart(train))
+        held_out = self.samples.index[~train]
+        tables = {
+            name: table[~table["sample"].isin(held_out)] if "sample" in table else table
+            for name, table in self.tables.items()
+        }
+        matrix, samples = self.matrix.apart(train), self.samples[train]
+        return replace(self, matrix=matrix, samples=samples, raw=raw, tables=tables, extras=None)
 
     @cached_property
     def held_out(self) -> Dataset:
@@ -108,17 +124,14 @@ class Dataset:
 
     @cached_property
     def y(self) -> Floats:
-        """The outcome: 1 or 0, a number, or for survival two columns, time and event."""
+        """The outcome: a class's code, a number, or for survival two columns, time and event."""
         return self.kind.encode(self.samples, self.design)
 
     @property
     def classes(self) -> pd.Series:
         """Each row's class by name, for display; one class for all if the outcome has none."""
-        labels = self.design.labels
-        codes = np.nan_to_num(self.y, nan=len(labels)).astype(int) if labels else 0
-        return pd.Series(
-            np.take([*labels, "unknown"] if labels else ["samples"], codes), self.samples.index, object
-        )
+        names = self.design.named(self.y) if self.design.labels else "samples"
+        return pd.Series(names, self.samples.index, dtype=object).where(pd.notna, "unknown")
 
     @cached_property
     def groups(self) -> NDArray[np.str_]:
@@ -138,6 +151,14 @@ class Dataset:
     @property
     def selected(self) -> Ints:
         return np.flatnonzero(self.features["selected"])
+
+    @cached_property
+    def assays(self) -> dict[str, Ints]:
+        """Each assay's column numbers."""
+        if "assay" not in self.features:
+            return {"expression": np.arange(len(self.features))}
+        codes, names = pd.factorize(self.features["assay"])
+        return {name: np.flatnonzero(codes == code) for code, name in enumerate(names)}
 
     def columns(self, names: Any) -> Ints:
         """The column numbers of named features."""
@@ -171,8 +192,8 @@ class Dataset:
     def pathways(self) -> Pathways:
         """The gene sets as they stand among the candidates: within the size limits, and distinct."""
         if self.gene_sets is None:
-            raise UserError("This file has no gene sets. Put `pathway-map --gene-sets FILE` first.")
-        return self.gene_sets.among(self.features["candidate"].to_numpy())
+            raise UserError("This file has no gene sets. Put `pathway-map` first.")
+        return self.gene_sets.among(self.features["candidate"].to_numpy(), gene_numbers(self.features))
 
     @property
     def selected_pathways(self) -> Pathways | None:
@@ -189,28 +210,30 @@ class Dataset:
         """What the dataset offers, in the words that tools use for `needs` and `makes`."""
         offers = {
             "outcome": self.design.outcome is not None,
+            "two_classes": self.design.positive is not None,
             "covariates": bool(self.design.covariates),
             "gene_sets": self.gene_sets is not None,
             "genotypes": self.matrix.holds_genotypes,
-            "log_scale": self._scale_was_accepted or not self.training.matrix.looks_like_counts(),
-            "model": self.last_step("fit-model") is not None,
+            "log_scale": not self.training.matrix.looks_like_counts(),
         }
-        return {name for name, present in offers.items() if present} | set(self.matrix.layers)
+        has = {name for name, present in offers.items() if present} | set(self.matrix.layers)
+        for record in self.steps:
+            has = record.on(has)
+        return has
 
     @property
     def outcome_was_used(self) -> bool:
-        return any(record.basis == "outcome" for record in self.steps)
+        return any(record.steers_by_outcome for record in self.steps)
+
+    def made_by(self, word: str) -> StepRecord | None:
+        """The last command that made something, such as "model"."""
+        return next((record for record in reversed(self.steps) if word in record.makes), None)
 
     def last_step(self, tool: str) -> StepRecord | None:
         return next((record for record in reversed(self.steps) if record.tool == tool), None)
 
     def with_tables(self, tables: Mapping[str, pd.DataFrame]) -> Dataset:
         return replace(self, tables={**self.tables, **tables})
-
-    @property
-    def _scale_was_accepted(self) -> bool:
-        record = self.last_step("normalize")
-        return record is not None and record.options["method"] != "cpm"
 
     def _complete(self, columns: Ints | None, values: Floats) -> Floats:
         if np.isnan(values.sum()):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -100,6 +102,29 @@ class Matrix:
         mixed = keep[len(self.rows) :]
         mix = self.mix[mixed] if self.mix is not None and mixed.any() else None
         return replace(self, rows=self.rows[keep[: len(self.rows)]], mix=mix)
+
+    def apart(self, keep: Mask) -> Matrix:
+        """As `take`, in an array of its own. The steps of a chain share one copy while any holds it."""
+        part = self.take(keep)
+        needed = part.rows if part.mix is None else np.union1d(part.rows, part.mix.indices)
+        if len(needed) == len(self.values):
+            return part
+        if (copy := self._copies.get(keep.tobytes())) is None:
+            memory.require(
+                len(needed) * self.values[0].nbytes, "the training samples", "Ask for more memory."
+            )
+            copy = self._copies[keep.tobytes()] = replace(
+                part,
+                values=self.values[needed],
+                rows=np.searchsorted(needed, part.rows),
+                mix=None if part.mix is None else part.mix[:, needed],
+                layers={name: layer[needed] for name, layer in self.layers.items()},
+            )
+        return copy
+
+    @cached_property
+    def _copies(self) -> WeakValueDictionary[bytes, Matrix]:
+        return WeakValueDictionary()
 
     def with_mixes(self, weights: sparse.csr_array) -> Matrix:
         """Append rows given as weights over the present rows."""

@@ -8,7 +8,7 @@ import os
 import re
 import types
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -21,8 +21,6 @@ Kind = Literal["flag", "integer", "number", "text", "word", "path", "attachment"
 FILE_KINDS = ("path", "attachment", "dataset")
 INPUT = "input"
 _LARGEST_ATTACHMENT = 500_000_000
-# On a shared server, the only files that options may name: a recipe must not reach the server's own.
-permitted_files: list[frozenset[Path]] = []
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,9 @@ class Option:
     formats: tuple[str, ...] = ()  # of a file, as Galaxy datatypes
     column_of: str = ""  # the file option whose columns this one names, or INPUT for the dataset's
     methods: str = ""  # the entry-point group that supplies the choices
+    from_python: Callable[[Any], Any] | None = (
+        None  # turns an object given for a file into what the tool takes
+    )
     only_for: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # {other option: its values}
 
 
@@ -63,14 +64,14 @@ class Parameter:
     def label(self) -> str:
         return self.option.label or self.name.replace("_", " ").capitalize()
 
-    def parse(self, given: Any) -> Any:
+    def parse(self, given: Any, permitted: Collection[Path] | None = None) -> Any:
         """Check a value given as text or as Python, and return it in the declared type."""
         if not self.is_list:
-            return self._parse_one(given)
+            return self._parse_one(given, permitted)
         if isinstance(given, str) and not self.option.repeatable:
             parts = [part.replace("\\,", ",").strip() for part in re.split(r"(?<!\\),", given)]
             given = [part for part in parts if part]
-        return [self._parse_one(item) for item in (given if isinstance(given, list | tuple) else [given])]
+        return [self._parse_one(item, permitted) for item in as_list(given)]
 
     def spell(self, value: Any) -> list[str]:
         """The command-line words that give `value`."""
@@ -79,21 +80,21 @@ class Parameter:
         if not self.is_list:
             return [self.flag, str(value)]
         if self.option.repeatable:
-            return [word for item in value for word in (self.flag, str(item))]
+            return [word for item in as_list(value) for word in (self.flag, str(item))]
         return [self.flag, ",".join(str(item).replace(",", "\\,") for item in value)]
 
-    def _parse_one(self, given: Any) -> Any:
-        if self.kind in FILE_KINDS:
-            return self._parse_file(given)
+    def _parse_one(self, given: Any, permitted: Collection[Path] | None) -> Any:
         if self.kind == "flag":
             if not isinstance(given, bool):
                 raise UserError(f"{self.flag} is true or false, not {given!r}.")
             return given
         if self.kind == "text":
             return str(given)
-        for word in self.words:
+        for word in self.words if isinstance(given, str) or self.kind not in FILE_KINDS else ():
             if _plain(word) == _plain(str(given)):
                 return word
+        if self.kind in FILE_KINDS:
+            return self._parse_file(given, permitted)
         if self.kind == "word":
             raise UserError(f"{self.flag} cannot be {given!r}. {suggestion(str(given), self.words)}")
         return self._parse_number(given)
@@ -114,14 +115,16 @@ class Parameter:
             raise UserError(f"{self.flag} must be {'below' if exclusive else 'at most'} {high}, not {given}.")
         return number
 
-    def _parse_file(self, given: Any) -> Any:
+    def _parse_file(self, given: Any, permitted: Collection[Path] | None) -> Any:
         if not isinstance(given, str | os.PathLike):
-            return given  # already an Attachment or a Dataset
+            is_ready = self.option.from_python is None or isinstance(given, Attachment)
+            return given if is_ready else self.option.from_python(given)  # type: ignore[misc]
         path = Path(given)
-        if any(path not in permitted for permitted in permitted_files):
+        if permitted is not None and path not in permitted:
             raise UserError(f"{self.flag}: a recipe cannot name a file here. Choose the file in the form.")
         if not os.path.exists(path) or path.is_dir():  # noqa: PTH110 - never raises on a hopeless name
-            raise UserError(f"{self.flag}: there is no file {str(given)!r}.")
+            or_word = f" {suggestion(str(given), self.words)}" if self.words else ""
+            raise UserError(f"{self.flag}: there is no file {str(given)!r}.{or_word}")
         if self.kind == "path":
             return path
         if self.kind == "dataset":
@@ -185,6 +188,10 @@ def _read(function: Callable[..., Any], argument: inspect.Parameter) -> Paramete
     required = argument.default is argument.empty
     default = None if required else argument.default
     return Parameter(argument.name, kind, words, is_list, required, default, option)
+
+
+def as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _plain(word: str) -> str:

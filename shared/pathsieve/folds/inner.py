@@ -35,17 +35,18 @@ def inner_folds(
         start, records = _rewound(train, samplers_only)
         parts = parts_of(start, np.full(count, 1 / count), context.seed, "inner folds")
         folds = [start.holding_out(parts == fold) for fold in range(count)]
-        train.memo[key] = thread_map(lambda fold: _replayed(fold, records), folds, context.threads)
+        train.memo[key] = thread_map(lambda fold: _replayed(fold, records, context), folds, context.threads)
     return train.memo[key]
 
 
 def _rewound(train: Dataset, samplers_only: bool) -> tuple[Dataset, list[StepRecord]]:
     """The real rows as they stood before the outcome was used, and the steps to run again."""
-    first = next((i for i, record in enumerate(train.steps) if record.basis == "outcome"), len(train.steps))
-    records = [record for record in train.steps[first:] if registry.tool(record.tool).is_step]
+    first = next((i for i, record in enumerate(train.steps) if record.steers_by_outcome), len(train.steps))
+    later = (record for record in train.steps[first:] if "describes" not in record.roles)
+    records = [record for record in later if registry.tool(record.tool).is_step]
     start = replace(train.real, samples=train.real.samples.assign(excluded=False))
     if samplers_only:
-        return start, [record for record in records if "resampling" in registry.tool(record.tool).makes]
+        return start, [record for record in records if "resampling" in record.makes]
     if start.raw is not None:
         raw = start.raw
         start = replace(start, matrix=raw.matrix, features=raw.features, gene_sets=raw.gene_sets, raw=None)
@@ -54,12 +55,12 @@ def _rewound(train: Dataset, samplers_only: bool) -> tuple[Dataset, list[StepRec
     return replace(start, features=features, interactions=(), steps=train.steps[:first], tables={}), records
 
 
-def _replayed(fold: Dataset, records: list[StepRecord]) -> Dataset:
+def _replayed(fold: Dataset, records: list[StepRecord], outer: Context) -> Dataset:
     for record in records:
         tool = registry.tool(record.tool)
-        context = Context(record.tool, record.seed, chosen=record.chosen)
+        context = outer.for_step(record.tool, record.seed, threads=1, is_replay=True, chosen=record.chosen)
         try:
-            fold = run_step(tool, fold, tool.bind(record.options), context)
+            fold = run_step(tool, fold, tool.bind(record.options, outer.permitted_files), context)
         except UserError as error:
             raise UserError(f"While redoing `{record.tool}` in an inner fold: {error}") from error
     return fold

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import Template
 
 from pathsieve import __version__, registry
-from pathsieve.cli.command import help_of
+from pathsieve.declarations.flags import help_of
 from pathsieve.declarations.options import FILE_KINDS
 from pathsieve.declare import Tool
 from pathsieve.generate import nextflow_schema

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pathsieve.cli.command import flags_of, help_of, metavar_of
 from pathsieve.declarations.commands import OUTCOME_KINDS, Declaration
+from pathsieve.declarations.flags import flags_of, help_of, metavar_of
 from pathsieve.declarations.options import Parameter
 from pathsieve.declare import Tool
 

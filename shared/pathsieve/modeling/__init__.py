@@ -4,6 +4,7 @@ A model is a method of the group `pathsieve.models`: `function(problem, context,
 Unless its fit is linear, it registers `function(X, state) -> scores` with `@the_model.applies`.
 """
 
+from pathsieve.modeling.fitted import Equation, FittedModel
 from pathsieve.modeling.problem import Fit, Fold, Part, Problem
 
-__all__ = ["Fit", "Fold", "Part", "Problem"]
+__all__ = ["Equation", "Fit", "FittedModel", "Fold", "Part", "Problem"]

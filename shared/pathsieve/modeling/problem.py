@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 import pandas as pd
 
-from pathsieve.base.arrays import Floats, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
+from pathsieve.data import Pathways
 from pathsieve.outcomes import Outcome, kind_named
 
 
@@ -21,12 +23,20 @@ class Part:
     """
 
     read: Callable[[], Floats]  # builds the matrix anew, so that only the folds in use take memory
-    y: Floats  # 1 or 0, a number, or two columns: time and event
+    y: Floats  # a class's code, a number, or two columns: time and event
     is_real: Mask  # by row: not synthetic
     names: Sequence[str]  # by column, as are the next two
     is_covariate: Mask
     l1_weights: Floats  # factors on the L1 penalty; 1 unless a step such as copy-number-score set them
     interactions: int = 0  # how many of the columns, the last ones, are interactions
+    assays: Ints | None = None  # with several, each column's assay from 0; -1 if it is no feature
+    samples: pd.Index | None = None  # the rows' names, by which folds can share work
+    read_pathways: Callable[[], Pathways | None] = lambda: None
+
+    @cached_property
+    def pathways(self) -> Pathways | None:
+        """The gene sets, with these columns' numbers as members."""
+        return self.read_pathways()
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +59,10 @@ class Problem:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A tuned model. It is linear if `state` is `{"intercept": number, "coefficients": array}`."""
+    """A tuned model. With many classes, scores have a column for each, and so do coefficients."""
 
-    state: Mapping[str, Any]  # JSON values and arrays, never pickles
+    # JSON values and arrays, never pickles. A linear model's are its `intercept` and `coefficients`.
+    state: Mapping[str, Any]
     # For each inner fold, its validation rows' scores at the chosen settings. They set the
     # calibration and the threshold of a binary outcome.
     validation: Sequence[Floats]
@@ -61,7 +72,8 @@ class Fit:
     tuning: pd.DataFrame | None = None  # the settings tried, with their inner losses
     by_term: Mapping[str, Floats] = field(default_factory=dict)  # such as "importance": one value a column
     keeps_rows: bool = False  # `state` holds patients' rows, so it cannot be shared
-
-    @property
-    def is_linear(self) -> bool:
-        return self.state.keys() == {"intercept", "coefficients"}
+    is_linear: bool = False  # goes without saying for a model that registers no `applies` function
+    # Products that a linear fit adds, each of two of its columns. Their coefficients follow the columns'.
+    pairs: Sequence[tuple[int, int]] = ()
+    # One whose name the dataset has already adds its columns to that table, matched on the first.
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
@@ -76,6 +76,19 @@ class Terms:
             pairs=list(compress(self.pairs, keep[second:])),
             center=self.center[keep],
             scale=self.scale[keep],
+        )
+
+    def with_products(self, pairs: Sequence[tuple[int, int]]) -> Terms:
+        """Further terms, each the product of two standardised covariates or features."""
+        if not len(pairs):
+            return self
+        names, (first, second) = self.names, np.array(pairs).T
+        return replace(
+            self,
+            pairs=[*self.pairs, *((names[a], names[b]) for a, b in pairs)],
+            factor_means={names[i]: float(self.center[i]) for i in (*first, *second)} | self.factor_means,
+            center=np.append(self.center, np.zeros(len(pairs))),
+            scale=np.append(self.scale, self.scale[first] * self.scale[second]),
         )
 
     def matrix(self, data: Dataset) -> Floats:

@@ -5,9 +5,11 @@ Ask the object what you need to know, such as `kind.has_classes` or `kind.loss(y
 
 from pathsieve.outcomes.binary import Binary
 from pathsieve.outcomes.continuous import Continuous
-from pathsieve.outcomes.outcome import Design, Outcome, kind_named
+from pathsieve.outcomes.multiclass import Multiclass
+from pathsieve.outcomes.outcome import Design, InnerScores, Outcome, kind_named
 from pathsieve.outcomes.survival import Survival
 
 BINARY, CONTINUOUS, SURVIVAL = Binary("binary"), Continuous("continuous"), Survival("survival")
+MULTICLASS = Multiclass("multiclass")
 
-__all__ = ["BINARY", "CONTINUOUS", "SURVIVAL", "Design", "Outcome", "kind_named"]
+__all__ = ["BINARY", "CONTINUOUS", "MULTICLASS", "SURVIVAL", "Design", "InnerScores", "Outcome", "kind_named"]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.base.arrays import Floats, Ints, Mask
-from pathsieve.outcomes.outcome import Design, Outcome
+from pathsieve.outcomes.outcome import Design, InnerScores, Outcome
 from pathsieve.stats import metrics
 
 if TYPE_CHECKING:
@@ -26,6 +26,14 @@ class Continuous(Outcome):
 
     def settled(self, y: Floats, model: NullModel) -> Mask:
         return np.full(len(y), model.unexplained < 1e-12)
+
+    def learn_rule(self, scored: InnerScores, options: Mapping[str, Any]) -> dict[str, Any]:
+        return {"naive_error": np.abs(np.diff(scored.training_y)).mean()}
+
+    def predictions(
+        self, scores: Floats, y: Floats, rule: Mapping[str, Any], design: Design
+    ) -> dict[str, Any]:
+        return {"observed": y, "predicted": scores, "probability": np.nan}
 
     def metrics(
         self,

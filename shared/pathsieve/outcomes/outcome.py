@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pathsieve.base.arrays import Floats, Ints, Mask
 
@@ -24,6 +25,7 @@ class Outcome(str):
     """A kind of outcome. Being its own name, it can be printed, stored and handed to numerical code."""
 
     has_classes: ClassVar[bool] = False
+    has_positive_class: ClassVar[bool] = False  # two classes, and one score for the second
     is_censored: ClassVar[bool] = False  # `y` is a time and an event, and a model has no intercept
     has_free_scale: ClassVar[bool] = False  # the noise has a variance of its own, to be estimated
 
@@ -61,6 +63,19 @@ class Outcome(str):
         """The samples whose outcome a null model has no doubt about."""
         raise NotImplementedError
 
+    def learn_rule(self, scored: InnerScores, options: Mapping[str, Any]) -> dict[str, Any]:
+        """How a model's scores become predictions. It is stored, and holds no patient's value."""
+        raise NotImplementedError
+
+    def predictions(
+        self, scores: Floats, y: Floats, rule: Mapping[str, Any], design: Design
+    ) -> dict[str, Any]:
+        """The columns `observed`, `predicted` and `probability`, and any of its own."""
+        raise NotImplementedError
+
+    def rule_in_words(self, rule: Mapping[str, Any], design: Design) -> str:
+        return ""
+
     def metrics(
         self,
         predictions: pd.DataFrame,
@@ -96,12 +111,33 @@ class Design:
     event: str | None = None  # 1 for an event, 0 for censoring
     covariates: tuple[str, ...] = ()
     group: str | None = None
+    classes: tuple[str, ...] = ()  # if there are many
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", self.kind and kind_named(self.kind))
         object.__setattr__(self, "covariates", tuple(self.covariates))
+        object.__setattr__(self, "classes", tuple(self.classes))
 
     @property
     def labels(self) -> list[str]:
         """The classes in the order of their codes in `y`; none unless the outcome has classes."""
-        return [] if self.positive is None else [str(self.negative), self.positive]
+        return list(self.classes) if self.positive is None else [str(self.negative), self.positive]
+
+    def named(self, codes: Floats) -> NDArray[np.object_]:
+        """The classes that these codes stand for; None for NaN."""
+        return np.array([*self.labels, None], dtype=object)[np.nan_to_num(codes, nan=-1).astype(int)]
+
+
+@dataclass(frozen=True, eq=False)
+class InnerScores:
+    """A model's scores for its real training rows, each from the inner fold that held the row out."""
+
+    scores: Floats
+    y: Floats
+    folds: Ints  # by row
+    scale: str  # as in `Fit`
+    training_y: Floats  # in the dataset's order
+    training_scores: Callable[[], Floats]  # the final model's, for the same rows as `training_y`
+    was_resampled: bool
+    # By class, how much greater its log share is in the final fit than in the inner ones.
+    extra_balance: Floats

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.base.arrays import Floats, Ints, Mask
-from pathsieve.outcomes.outcome import CERTAIN, Design, Outcome
+from pathsieve.outcomes.outcome import CERTAIN, Design, InnerScores, Outcome
 from pathsieve.stats import metrics
 
 if TYPE_CHECKING:
@@ -31,6 +31,15 @@ class Survival(Outcome):
 
     def settled(self, y: Floats, model: NullModel) -> Mask:
         return model.predictor < model.predictor[y[:, 1] > 0].min() - CERTAIN
+
+    def learn_rule(self, scored: InnerScores, options: Mapping[str, Any]) -> dict[str, Any]:
+        return {}
+
+    def predictions(
+        self, scores: Floats, y: Floats, rule: Mapping[str, Any], design: Design
+    ) -> dict[str, Any]:
+        """`observed` is the time, and `predicted` the log relative hazard."""
+        return {"observed": y[:, 0], "predicted": scores, "probability": np.nan, "event": y[:, 1]}
 
     def metrics(
         self,

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
@@ -12,13 +13,24 @@ import click
 
 from pathsieve import registry
 from pathsieve.base.context import DEFAULT_SEED
-from pathsieve.cli.command import command_for, given_options
+from pathsieve.base.effects import Effects
+from pathsieve.declarations.flags import given_options, option_for
 from pathsieve.declare import Attachment, Tool
 from pathsieve.errors import UserError
 from pathsieve.recipes.text import LONGEST_TEXT, pipes_in
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset, StepRecord
+
+
+# What a command pasted from a shell may hold besides its own options.
+_COMMON_OPTIONS = (
+    click.Argument(["paths"], nargs=-1),
+    click.Option(["-o", "--output"]),
+    click.Option(["--seed"], type=int),
+    click.Option(["--threads"]),
+    click.Option(["-q", "--quiet"], is_flag=True),
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,10 @@ class Step:
             registry.tool(record.tool), record.options, None if record.seed == DEFAULT_SEED else record.seed
         )
 
+    @property
+    def effects(self) -> Effects:
+        return self.tool.effects_with(self.options)
+
     def words(self) -> list[str]:
         """The command, with its first option and those that differ from their defaults."""
         words = [self.tool.name]
@@ -51,14 +67,17 @@ class Step:
     @property
     def label(self) -> str:
         """The command with files by their bare names, so that it is the same on every machine."""
-        options = {
-            name: PurePath(value.name).name if isinstance(value, Attachment) else value
-            for name, value in self.options.items()
-        }
+        options = {name: _bare(value) for name, value in self.options.items()}
         return shlex.join(replace(self, options=options).words())
 
 
 Recipe = tuple[Step, ...]
+
+
+def _bare(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_bare(item) for item in value]
+    return PurePath(value.name).name if isinstance(value, Attachment) else value
 
 
 def label_of(recipe: Iterable[Step]) -> str:
@@ -76,14 +95,14 @@ def pipe_of(data: Dataset) -> list[str]:
     return commands
 
 
-def parse(text: str) -> list[Recipe]:
-    """Every recipe that the text stands for."""
+def parse(text: str, permitted: Collection[Path] | None = None) -> list[Recipe]:
+    """Every recipe that the text stands for. If `permitted` is given, it may name no other file."""
     steps: dict[tuple[str, ...], Step] = {}  # so that a file is read once, however many alternatives name it
     recipes = []
     for pipe in pipes_in(text):
         for words in map(tuple, pipe):
             if words not in steps:
-                steps[words] = parse_command(list(words))
+                steps[words] = parse_command(list(words), permitted)
                 _require_step(steps[words].tool)
         recipes.append(tuple(steps[tuple(words)] for words in pipe))
     if not recipes:
@@ -91,26 +110,23 @@ def parse(text: str) -> list[Recipe]:
     return recipes
 
 
-def parse_command(words: list[str], *, bind: bool = True) -> Step:
+def parse_command(words: list[str], permitted: Collection[Path] | None = None, *, bind: bool = True) -> Step:
     """One command, with or without `pathsieve` before it. Unbound, it opens no file and cannot run."""
     name, *arguments = words[1:] if words[0] == "pathsieve" and len(words) > 1 else words
     tool = registry.tool(name.removeprefix("pathsieve-"))
+    command = click.Command(name, params=[*map(option_for, tool.parameters), *_COMMON_OPTIONS])
     try:
-        command = command_for(tool)
-        command.params = [parameter for parameter in command.params if parameter.name != "version"]
-        for parameter in command.params:
-            parameter.required = False
         values = command.make_context(name, arguments, help_option_names=[]).params
-        if values.get("paths") or values["output"] or values["options_file"]:
+        if values["paths"] or values["output"]:
             raise UserError("A step of a recipe takes options only, with no input or output file.")
         given = given_options(tool, values)
-        return Step(tool, tool.bind(given) if bind else given, values["seed"])
+        return Step(tool, tool.bind(given, permitted) if bind else given, values["seed"])
     except (click.ClickException, UserError) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else error
         raise UserError(f"In the step `{shlex.join(words)}`: {message}") from error
 
 
-def read(path: Path) -> list[Recipe]:
+def read(path: Path, permitted: Collection[Path] | None = None) -> list[Recipe]:
     """The recipes in a text file, or the one that made a fitted file."""
     from pathsieve.storage import h5ad
 
@@ -118,9 +134,9 @@ def read(path: Path) -> list[Recipe]:
         start = stream.read(4 * LONGEST_TEXT + 1)
     if start.startswith(h5ad.SIGNATURE):
         steps = recipe_of(h5ad.read(path))
-        return [tuple(replace(step, options=step.tool.bind(step.options)) for step in steps)]
+        return [tuple(replace(step, options=step.tool.bind(step.options, permitted)) for step in steps)]
     try:
-        return parse(start.decode("utf-8-sig"))
+        return parse(io.TextIOWrapper(io.BytesIO(start), "utf-8-sig").read(), permitted)
     except UnicodeDecodeError as error:
         raise UserError(f"{path} is neither a fitted dataset nor a recipe saved as UTF-8 text.") from error
 
@@ -148,7 +164,7 @@ def check(recipe: Recipe, data: Dataset) -> None:
             if "model" in has:
                 raise UserError(f"{step.tool.name} cannot come after `fit-model`.")
             step.tool.check(step.options, has, data.design.kind)
-            has = has.difference(step.tool.removes).union(step.tool.makes)
+            has = step.effects.on(has)
         if "model" not in has:
             raise UserError("It must end in `fit-model`.")
     except UserError as error:

@@ -13,6 +13,10 @@ def expit(log_odds: Floats) -> Floats:
     return np.exp(-np.logaddexp(0, -log_odds))
 
 
+def softmax(logits: Floats) -> Floats:
+    return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+
+
 def logistic_line(x: Floats, targets: Floats) -> tuple[float, float]:
     """Intercept and slope of the logistic regression of targets in [0, 1] on `x`, by damped Newton steps."""
     spread = x.std() or 1.0
@@ -50,6 +54,33 @@ def recalibrate(scores: Floats, y: Floats) -> tuple[float, float]:
         middle = (low + high) / 2
         low, high = (middle, high) if expit(middle + slope * scores).mean() < y.mean() else (low, middle)
     return float(low), float(slope)
+
+
+def recalibrate_classes(scores: Floats, y: Floats) -> tuple[Floats, float]:
+    """As `recalibrate`, for a column of scores a class: a shift for each, and one positive slope for all."""
+    from scipy.optimize import minimize
+
+    truth = y[:, None] == np.arange(scores.shape[1])
+    counts = truth.sum(axis=0)
+    doubt = (truth @ (1 / (counts + 2)))[:, None]
+    targets = (1 - doubt) * truth + doubt * counts / len(y)
+    middle = scores.mean(axis=0)
+    spread = max(float((scores - middle).std(axis=1).mean()), 1e-3)
+    x = (scores - middle) / spread
+
+    def loss(line: Floats) -> tuple[float, Floats]:
+        logits = line[:-1] + line[-1] * x
+        excess = softmax(logits) - targets
+        value = np.logaddexp.reduce(logits, axis=1).sum() - (targets * logits).sum()
+        return value, np.append(excess.sum(axis=0), (excess * x).sum())
+
+    start, bounds = (
+        np.append(np.log(counts + 0.5), 1),
+        [(None, None)] * len(counts) + [(_SMALLEST_SLOPE, None)],
+    )
+    line = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-12).x
+    slope = float(line[-1] / spread)
+    return line[:-1] - slope * middle, slope
 
 
 def best_threshold(probabilities: Floats, y: Floats, metric: str) -> float:

@@ -45,6 +45,10 @@ def binary_metrics(y: Mask, called: Mask, probability: Floats, weights: Floats) 
     }
 
 
+def log_loss(chance_of_truth: Floats, weights: Floats) -> Floats:
+    return weights @ -np.log(chance_of_truth.clip(1e-15)) / weights.sum(axis=1)
+
+
 def calibration_slope(y: Mask, probability: Floats, groups: Floats) -> tuple[float, float]:
     """The slope of the outcome on the predicted log-odds, and its standard error allowing for groups."""
     clipped = probability.clip(1e-9, 1 - 1e-9)

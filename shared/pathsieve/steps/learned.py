@@ -21,6 +21,7 @@ class Learned:
     inputs: Sequence[str] = ()  # features that a new cohort must have, since `applies` derives from them
     chosen: Mapping[str, Any] = field(default_factory=dict)  # comes back as `context.chosen` in replays
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    keeps_rows: bool = False  # `state` holds patients' own values, so it cannot be shared
     # Marks on this dataset, which a new cohort does not need:
     features: Mapping[str, Any] = field(default_factory=dict)  # columns to set, one value a feature
     gene_sets: GeneSets | None = None

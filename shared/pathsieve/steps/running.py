@@ -40,7 +40,7 @@ def recorded(data: Dataset, tool: Command, options: Mapping[str, Any], context: 
 
 def run_step(tool: Command, data: Dataset, options: Mapping[str, Any], context: Context) -> Dataset:
     tool.check_dataset(options, data)
-    train = data.training
+    train = data.for_learning
     if train.samples.empty:
         raise UserError("The file has no training samples to learn from. Start from the imported cohort.")
     if "model" in data.has:
@@ -48,17 +48,19 @@ def run_step(tool: Command, data: Dataset, options: Mapping[str, Any], context: 
     context.samples = train.real.samples.index
     learned: Learned = tool.function(train, context, **options)
 
-    is_replayed = data.outcome_was_used or learned.basis == "outcome"
+    is_replayed = data.outcome_was_used or (learned.basis == "outcome" and "describes" not in tool.roles)
     result = _marked(data, learned, is_replayed)
     if tool.apply is not None:
-        if profiles.FEATURES not in data.tables and context.chosen is None:
+        if profiles.FEATURES not in data.tables and not context.is_replay:
             result = result.with_tables(profiles.profile_tables(train.real))
         before, result = result, tool.apply(result, learned.state)
         if is_replayed and result.raw is None and result.matrix.values is not before.matrix.values:
             result = replace(result, raw=Raw(before.matrix, before.features, before.gene_sets))
     context.say(learned.summary)
+    record = _record(tool, options, context)
     record = replace(
-        _record(tool, options, context),
+        record,
+        roles=[*record.roles, "keeps_patient_values"] if learned.keeps_rows else record.roles,
         basis=learned.basis,
         state=learned.state,
         inputs=list(learned.inputs),
@@ -70,8 +72,8 @@ def run_step(tool: Command, data: Dataset, options: Mapping[str, Any], context: 
 def require_unlearned(data: Dataset, remedy: str) -> None:
     """Refuse to hold rows out of a file on which a step has already learned from them."""
     for record in data.steps:
-        if record.tool == "predict":
-            raise UserError("This file holds the output of `predict`. Start from the imported cohort.")
+        if "predictions" in record.makes:
+            raise UserError(f"This file holds the output of `{record.tool}`. Start from the imported cohort.")
         if record.basis != "nothing":
             raise UserError(
                 f"`{record.tool}` has already learned from these samples, so none of them can serve "
@@ -105,9 +107,10 @@ def _marked(data: Dataset, learned: Learned, is_replayed: bool) -> Dataset:
 
 
 def _record(tool: Command, options: Mapping[str, Any], context: Context) -> StepRecord:
-    inputs = {} if context.chosen is not None else {**options, **context.also_read}
+    inputs = {} if context.is_replay else {**options, **context.also_read}
     checksums = {name: _checksum(value) for name, value in inputs.items()}
     return StepRecord(
+        **vars(tool.effects_with(options)),
         tool=tool.name,
         version=entry_points.version(tool.name),
         options={name: _storable(value) for name, value in options.items()},
@@ -123,7 +126,10 @@ def _storable(value: Any) -> Any:
         return [_storable(item) for item in value]
     if isinstance(value, Dataset):
         return "FITTED.h5ad"
-    return str(value) if isinstance(value, Path) else value
+    if isinstance(value, Path):
+        return str(value)
+    is_plain = value is None or isinstance(value, str | int | float | tuple | Attachment)
+    return value if is_plain else f"<{type(value).__name__}>"  # given in Python, in place of a file
 
 
 def _checksum(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""The file format: a dataset as the elements of an AnnData file, and back."""
+"""The file format: a dataset as an AnnData, and back."""
 
 import math
 from dataclasses import asdict, replace
@@ -7,68 +7,107 @@ from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
+from anndata import AnnData
 from numpy.typing import NDArray
 from scipy import sparse
 
 from pathsieve.base import memory
-from pathsieve.data import Dataset, Design, GeneSets, Matrix, Raw, StepRecord
+from pathsieve.data import Dataset, Design, Extras, GeneSets, Matrix, Raw, StepRecord
 from pathsieve.errors import UserError
+from pathsieve.storage import edits
 from pathsieve.storage.packing import pack, unpack
+from pathsieve.storage.versions import FORMAT_VERSION, upgraded
 
-FORMAT_VERSION = 1
+_OWN_RAW = "pathsieve_raw"  # in `obsm`, where another program's data take up `raw`
 
 
-def to_tree(data: Dataset) -> dict[str, Any]:
-    """The elements of the file, named as AnnData names them."""
-    tree, layout = _feature_elements(data.matrix, data.features, data.gene_sets)
+def to_anndata(data: Dataset) -> AnnData:
+    """It shares the dataset's values."""
+    obs = _storable(data.samples)
+    main, layout = _feature_elements(data.matrix, data.features, data.gene_sets)
+    slots: dict[str, Any] = {"obsm": {}, "obsp": {}, "varm": {}, "layers": {}, "uns": {}, "raw": None}
+    slots |= data.extras.aligned(obs.index, main["var"].index) if data.extras else {}
+    slots["varm"] |= main["varm"]
+    slots["layers"] |= {name: _filled(data.matrix, name) for name in data.matrix.layers}
+    if (mix := _square_mix(data.matrix)) is not None:
+        slots["obsp"]["mix"] = mix
+    own: dict[str, Any] = {"format_version": FORMAT_VERSION}
     raw_layout = None
     if data.raw is not None:
-        tree["raw"], raw_layout = _feature_elements(data.raw.matrix, data.raw.features, data.raw.gene_sets)
+        raw, raw_layout = _feature_elements(data.raw.matrix, data.raw.features, data.raw.gene_sets)
         raw_layout["layers"] = {name: _filled(data.raw.matrix, name) for name in data.raw.matrix.layers}
-    mix = _square_mix(data.matrix)
-    own = {
-        "format_version": FORMAT_VERSION,
-        "design": pack(asdict(data.design)),
-        "layout": pack({"sample_columns": list(data.samples.columns), "X": layout, "raw": raw_layout}),
-        "interactions": pack(data.interactions),
-        "steps": pack([vars(record) for record in data.steps]),
-        "tables": pack(list(data.tables.items())),
+        if slots["raw"] is None:
+            slots["raw"] = raw
+        else:
+            slots["obsm"][_OWN_RAW], own["raw"] = raw.pop("X"), raw
+    entries = {
+        "design": asdict(data.design),
+        "layout": {
+            "sample_columns": list(data.samples.columns),
+            "layers": list(data.matrix.layers),
+            "X": layout,
+            "raw": raw_layout,
+            "fingerprints": edits.fingerprints(data),
+        },
+        "interactions": data.interactions,
+        "steps": [vars(record) for record in data.steps],
+        "tables": list(data.tables.items()),
     }
-    return tree | {
-        "obs": _storable(data.samples),
-        "obsm": {},
-        "obsp": {} if mix is None else {"mix": mix},
-        "varp": {},
-        "layers": {name: _filled(data.matrix, name) for name in data.matrix.layers},
-        "uns": {"pathsieve": own},
-    }
+    slots["uns"]["pathsieve"] = own | {name: pack(entry) for name, entry in entries.items()}
+    return AnnData(main["X"], obs, main["var"], **slots)
 
 
-def from_tree(tree: dict[str, Any], source: str) -> Dataset:
-    stored = tree.get("uns", {}).get("pathsieve")
-    if stored is None:
+def from_anndata(adata: AnnData, source: str, *, is_untouched: bool = False) -> Dataset:
+    """Unless it `is_untouched` since we wrote it, it is checked for edits that would give wrong results."""
+    if "pathsieve" not in adata.uns:
         raise UserError(
-            f"{source} was not written by pathsieve. Bring it in with `pathsieve import --expression`."
+            f"{source} was not written by pathsieve, or has lost uns['pathsieve']. "
+            "Bring it in with `pathsieve import --expression`."
         )
-    if stored["format_version"] > FORMAT_VERSION:
-        raise UserError(
-            f"{source} has format version {stored['format_version']}, from a newer pathsieve; "
-            f"this one reads up to version {FORMAT_VERSION}. Upgrade pathsieve."
+    own = adata.uns["pathsieve"]
+    entries = {
+        name: unpack(own[name])
+        for name in ("design", "layout", "interactions", "steps", "tables")
+        if name in own
+    }
+    entries = upgraded(entries, int(own["format_version"]), source)
+    layout = entries["layout"]
+    if not is_untouched:
+        edits.require_parts(adata, layout, source)
+    layers = {
+        name: _dense(adata.layers[name])
+        for name in {*layout["layers"], "copy_number"}
+        if name in adata.layers
+    }
+    main = _features({"X": adata.X, "var": adata.var, "varm": adata.varm}, layout["X"], layers)
+    raw = None
+    if layout["raw"]:
+        parts = (
+            {**own["raw"], "X": adata.obsm[_OWN_RAW]}
+            if "raw" in own
+            else {name: getattr(adata.raw, name) for name in ("X", "var", "varm")}
         )
-    design, layout = unpack(stored["design"]), unpack(stored["layout"])
-    main = _features(tree, layout["X"], tree.get("layers", {}))
-    raw = layout["raw"] and _features(tree["raw"], layout["raw"], layout["raw"]["layers"])
-    return Dataset(
-        matrix=_with_mix(main.matrix, tree.get("obsp", {}).get("mix")),
-        samples=_restored(tree["obs"], layout["sample_columns"]),
+        raw = _features(parts, layout["raw"], layout["raw"]["layers"])
+    ours = {"layers": layers, "obsp": ["mix"], "varm": ["gene_sets"], "obsm": [_OWN_RAW]}
+    data = Dataset(
+        matrix=_with_mix(main.matrix, adata.obsp.get("mix")),
+        samples=_restored(adata.obs, layout["sample_columns"]),
         features=main.features,
-        design=Design(**{**design, "covariates": tuple(design["covariates"])}),
+        design=Design(**entries["design"]),
         gene_sets=main.gene_sets,
-        interactions=tuple((first, second) for first, second in unpack(stored["interactions"])),
-        steps=tuple(StepRecord(**record) for record in unpack(stored["steps"])),
-        tables=dict(unpack(stored["tables"])),
+        interactions=tuple((first, second) for first, second in entries["interactions"]),
+        steps=tuple(StepRecord(**record) for record in entries["steps"]),
+        tables=dict(entries["tables"]),
         raw=raw,
+        extras=Extras.of(adata, ours | {"raw": ["X"] * (raw is not None and "raw" not in own)}),
     )
+    if not is_untouched:
+        edits.require_sound(data, layout["fingerprints"], source)
+    return data
+
+
+def _dense(values: Any) -> NDArray[Any]:
+    return values.toarray() if sparse.issparse(values) else np.asarray(values)
 
 
 def _feature_elements(
@@ -85,7 +124,7 @@ def _feature_elements(
 
 def _features(elements: dict[str, Any], layout: dict[str, Any], layers: dict[str, Any]) -> Raw:
     features, values = _restored(elements["var"], layout["feature_columns"]), elements["X"]
-    matrix = Matrix.of(values.toarray() if sparse.issparse(values) else values, layers)
+    matrix = Matrix.of(_dense(values), layers)
     if matrix.holds_genotypes and "fill" in features:
         matrix = replace(matrix, fill=features.pop("fill").to_numpy())
     gene_sets = None
@@ -162,4 +201,4 @@ def _restored(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """Text comes back as plain objects, as it was before saving, so that both behave alike."""
     categorical = [name for name, dtype in table.dtypes.items() if isinstance(dtype, pd.CategoricalDtype)]
     table = table.astype(dict.fromkeys(categorical, object))
-    return table.rename(columns={_key(name): name for name in names})
+    return table.rename(columns={_key(name): name for name in names}).set_axis(pd.Index(list(table.index)))

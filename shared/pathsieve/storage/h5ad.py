@@ -1,17 +1,21 @@
 """Read and write dataset files, checked against damage."""
 
+import io
 import os
+import shutil
+import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
+import anndata
+import h5py
 import xxhash
 
 from pathsieve.base import memory
 from pathsieve.data import Dataset
 from pathsieve.errors import UserError
-from pathsieve.storage import elements
-from pathsieve.storage.annotated import from_tree, to_tree
+from pathsieve.storage.annotated import from_anndata, to_anndata
 from pathsieve.storage.atomic import Content, write_file
 
 SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -37,14 +41,23 @@ def read_stream(stream: BinaryIO, source: str) -> Dataset:
         raise UserError(f"{source} is empty; an earlier step may have failed.")
     if start != SIGNATURE:
         raise UserError(f"{source} is not an h5ad file. Tables come in through `pathsieve import`.")
-    content = _whole(stream, source)
+    if not stream.seekable():
+        piped, stream = stream, io.BytesIO()
+        stream.write(start)
+        shutil.copyfileobj(piped, stream, _CHUNK)
+    size = stream.seek(0, os.SEEK_END)
+    memory.require(size, f"reading {source}", "Ask for more memory, or import fewer features.")
     damaged = f"{source} is truncated or corrupted ({{}}). Copy it again, or rerun the step that wrote it."
-    # A file that another program saved again has no checksum.
-    footer = bytes(content[-_FOOTER_SIZE:])
-    if footer.startswith(_FOOTER_MARK) and footer != _footer([content[:-_FOOTER_SIZE]]):
+    stream.seek(max(size - _FOOTER_SIZE, 0))
+    footer = stream.read()
+    is_untouched = footer.startswith(_FOOTER_MARK)  # a file that another program saved again has no checksum
+    if is_untouched and footer != _footer(stream, size - _FOOTER_SIZE):
         raise UserError(damaged.format("its checksum does not match"))
     try:
-        return from_tree(elements.read(content), source)
+        # AnnData's own warnings, such as of repeated names, are either harmless or errors of ours.
+        with h5py.File(stream, "r") as file, warnings.catch_warnings(action="ignore", category=UserWarning):
+            adata = anndata.io.read_elem(file)
+        return from_anndata(adata, source, is_untouched=is_untouched)
     except (UserError, MemoryError):
         raise
     except Exception as error:  # HDF5 and AnnData raise every kind of error on a damaged file
@@ -52,30 +65,26 @@ def read_stream(stream: BinaryIO, source: str) -> Dataset:
 
 
 def to_pieces(data: Dataset) -> Content:
-    """The whole file, in pieces that share the dataset's memory."""
-    pieces = elements.write(to_tree(data))
-    return [*pieces, _footer(pieces)]
+    """The file and its checksum. HDF5 can neither stream nor survive a full disk, so it writes to memory."""
+    adata, buffer = to_anndata(data), io.BytesIO()
+    # Before version 1.8 of its format, HDF5 limits a table to a few thousand columns.
+    with h5py.File(buffer, "w", libver=("v108", "v108")) as file:
+        # Ours are plain strings; another program's nullable ones are written as they came.
+        with anndata.settings.override(allow_write_nullable_strings=True) if data.extras else nullcontext():
+            anndata.io.write_elem(file, "/", adata)
+        if adata.raw is None and "raw" in file:
+            del file["raw"]  # a placeholder, which older readers refuse
+    footer = _footer(buffer, buffer.seek(0, os.SEEK_END))
+    return [buffer.getbuffer(), footer]
 
 
 def to_bytes(data: Dataset) -> bytes:
     return b"".join(to_pieces(data))
 
 
-def _whole(stream: BinaryIO, source: str) -> memoryview:
-    if not stream.seekable():
-        grown = bytearray(SIGNATURE)
-        while chunk := stream.read(_CHUNK):
-            grown += chunk
-        return memoryview(grown)
-    size = stream.seek(0, os.SEEK_END)
-    memory.require(size, f"reading {source}", "Ask for more memory, or import fewer features.")
-    content = np.empty(size, np.uint8).data
-    stream.seek(0)
-    return content[: stream.readinto(content)]  # type: ignore[attr-defined]
-
-
-def _footer(pieces: Content) -> bytes:
+def _footer(stream: BinaryIO, size: int) -> bytes:
     checksum = xxhash.xxh3_64()
-    for piece in pieces:
-        checksum.update(piece)
+    stream.seek(0)
+    for start in range(0, size, _CHUNK):
+        checksum.update(stream.read(min(_CHUNK, size - start)))
     return _FOOTER_MARK + checksum.hexdigest().encode()

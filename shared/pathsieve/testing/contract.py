@@ -45,15 +45,17 @@ def _check_pipe(steps: list[Step]) -> None:
     if tool.reads == "nothing":
         _check_output(tool, source)
         return
-    rest = [step for step in steps[1:] if step.tool.name != "split" or step is steps[-1]]
+    rest = [step for step in steps[1:] if "split" not in step.effects.makes or step is steps[-1]]
     clean = (
-        source if source.design.outcome is None or tool.name == "split" else registry.tool("split")(source)
+        source
+        if source.design.outcome is None or "split" in steps[-1].effects.makes
+        else registry.tool("split")(source)
     )
     result = run_pipe(rest, clean)
     _check_output(tool, result)
     if not isinstance(result, Dataset):
         return  # tables and documents hold no learned state
-    if tool.name in ("split", "predict"):  # they choose or score held-out rows, and must record no state
+    if {"split", "predictions"} & {*steps[-1].effects.makes}:  # it chooses or scores held-out rows
         _require(not result.steps[-1].state, f"{tool.name} learned something")
         return
     learned = _learned(result, tool)
@@ -69,7 +71,7 @@ def _check_step(steps: list[Step], start: Dataset, result: Dataset) -> None:
     again = _learned(run_pipe(steps[-1:], before, threads=2), tool)
     _require_same(_learned(result, tool), again, 1e-5, f"{tool.name} differs through a file, on two threads")
     if "model" not in result.has:
-        inner_folds(_reloaded(result).training, Context("contract"), 2)
+        inner_folds(_reloaded(result).for_learning, Context("contract"), 2)
     if tool.apply is not None and len(before.held_out.samples):
         state, rows = _reloaded(result).steps[-1].state, before.held_out
         first = np.arange(len(rows.samples)) == 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated
 
 from pathsieve.declarations.citations import GWAS_RESAMPLING
-from pathsieve.declare import Citation, Context, Option, step
+from pathsieve.declare import Citation, Context, Option, Table, step
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset
@@ -28,6 +28,10 @@ if TYPE_CHECKING:
             "richer datasets. GigaScience 4, 7.",
             "10.1186/s13742-015-0047-8",
         ),
+    ),
+    tables=(
+        Table("association", "how far the SNPs' tests exceed chance"),
+        Table("clumps", "each lead SNP, with the linked SNPs that it stands for"),
     ),
 )
 def clump(

@@ -26,12 +26,12 @@ def associate_and_clump(
     log_p = np.full(len(train.features), np.nan)
     log_p[candidates] = found.log_p
     genome, rows = Genome.of(train.features), real.matrix.rows
-    checked = train.last_step("snp-qc")
+    checked = train.made_by("checked_genotypes")
     males = rows[reported_sex(real.samples, checked.options["sex_column"] if checked else None) == MALE]
     index = index_snps(real.matrix.values, rows, males, genome, log_p, p1=p1, r2=r2, kb=kb)
     is_index = index == np.arange(len(index))
     columns = {"candidate": is_index, "p_value": np.exp(log_p), "log10_p": log_p / np.log(10)}
-    if context.chosen is not None:
+    if context.is_replay:
         return Learned(f"kept {is_index.sum():,} index SNPs", "outcome", features=columns)
 
     tested = found.log_p[~np.isnan(found.log_p)]

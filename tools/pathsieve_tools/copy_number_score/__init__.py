@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pathsieve.declarations.citations import COPY_NUMBER
-from pathsieve.declare import Context, Option, step
+from pathsieve.declare import Context, Option, Table, step
 from pathsieve.errors import UserError, examples
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ _FEWEST_SAMPLES = 10
     example="simulate --design copy-number | copy-number-score --effect both",
     needs=("copy_number", "log_scale"),
     citations=(COPY_NUMBER,),
+    tables=(Table("copy-number-scores", "how strongly each gene's copy number drives expression"),),
 )
 def copy_number_score(
     train: Dataset,

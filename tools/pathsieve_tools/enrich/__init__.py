@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pathsieve import registry
 from pathsieve.declarations.citations import OGS_GXG
-from pathsieve.declare import Attachment, Citation, Context, Option, tool
+from pathsieve.declare import Attachment, Citation, Context, Option, Table, tool
 from pathsieve.errors import UserError
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ _DOUBTFUL_ERROR = 0.05
             "10.1093/nar/gkq045",
         ),
     ),
+    tables=(Table("enrichment", "the gene sets that hold more of the selected genes than chance would"),),
 )
 def enrich(
     data: Dataset,

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pathsieve.declarations.citations import COPY_NUMBER
-from pathsieve.declare import Citation, Context, Option, step
+from pathsieve.declare import Citation, Context, Option, Table, step
 from pathsieve.errors import UserError
 
 if TYPE_CHECKING:
@@ -24,6 +24,10 @@ if TYPE_CHECKING:
             "10.1186/1471-2105-10-71",
         ),
         COPY_NUMBER,
+    ),
+    tables=(
+        Table("modules", "the groups of genes that vary together"),
+        Table("module-activities", "each sample's activity in each module"),
     ),
 )
 def expression_modules(

@@ -5,17 +5,40 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pathsieve.declare import MODELS, Citation, Context, Option, step
+from pathsieve.declare import MODELS, Citation, Context, Option, Table, step
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset
     from pathsieve.steps import Learned
 
 
+def _network(data: Dataset) -> Any:
+    from pathsieve_tools.fit_model.effects import network_of
+
+    return network_of(data)
+
+
 @step(
     example="split | impute | prefilter --top 200 | fit-model --model ridge",
-    needs=("outcome", "log_scale"),
+    needs=lambda options: ("outcome", "log_scale", *["two_classes"] * (options["threshold"] != "prevalence")),
     makes=("model",),
+    tables=(
+        Table("predictions", "each held-out sample's observed and predicted outcome"),
+        Table(
+            "coefficients",
+            "a linear model's equation: the effect of each term",
+            is_summary=True,
+            is_result=True,
+        ),
+        Table(
+            "importances",
+            "how much a model that is not linear uses each term",
+            is_summary=True,
+            is_result=True,
+        ),
+        Table("tuning", "the settings that were tried, with their inner losses", is_summary=True),
+        Table("network", "the model's interactions, as edges for Cytoscape", is_result=True, derive=_network),
+    ),
     citations=(
         Citation(
             "Platt JC (1999). Probabilistic outputs for support vector machines and comparisons to "
@@ -54,11 +77,12 @@ def fit_model(
     """
     from pathsieve_tools.fit_model.fitting import fit
 
-    return fit(train, context, model, threshold, inner_folds, model_options)
+    return fit(train, context, model, inner_folds, {"threshold": threshold}, model_options)
 
 
 @fit_model.applies
 def _predict_held_out(data: Dataset, state: Mapping[str, Any]) -> Dataset:
+    from pathsieve.modeling import FittedModel
     from pathsieve_tools.fit_model.predicting import predictions
 
-    return data.with_tables({"predictions": predictions(data.held_out, state)})
+    return data.with_tables({"predictions": predictions(data.held_out, FittedModel.restored(state))})

@@ -20,6 +20,7 @@ def _column(help: str, advanced: bool = False, label: str = "") -> Option:
 @tool(
     name="import",
     reads="nothing",
+    makes=("imported",),
     uses_seed=False,
     example="pathsieve import --expression expression.tsv.gz --clinical clinical.tsv "
     "--outcome tissue --positive tumor --covariates age,bmi --group patient",

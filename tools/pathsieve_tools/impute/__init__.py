@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 @step(
     example="split | impute --method median",
+    makes=("no_gaps",),
+    roles=("prepares",),
     citations=(
         Citation(
             "Bühlmann P (2006). Boosting for high-dimensional linear models. "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pathsieve.declarations.citations import OGS_GXE
-from pathsieve.declare import Citation, Context, Option, step
+from pathsieve.declare import Citation, Context, Option, Table, step
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
             "10.4137/CIN.S40043",
         ),
     ),
+    tables=(Table("selection-path", "the screen's cross-validated loss at each penalty", is_summary=True),),
 )
 def ogs_screen(
     train: Dataset,

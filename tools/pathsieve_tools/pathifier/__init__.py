@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pathsieve.declarations.citations import AEGAN_PATHIFIER
-from pathsieve.declare import Citation, Context, Option, step
+from pathsieve.declare import Citation, Context, Option, Table, step
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset
@@ -27,6 +27,11 @@ _PRINCIPAL_CURVES = Citation(
     needs=("gene_sets", "log_scale"),
     removes=("gene_sets", "genotypes", "copy_number"),
     citations=(_PATHIFIER, _PRINCIPAL_CURVES, AEGAN_PATHIFIER),
+    tables=(
+        Table("pathway-scores", "how well each pathway's score tells the samples apart"),
+        Table("skipped-pathways", "the pathways that got no score, and why"),
+        Table("pathway-curves", "the leading pathways' curves and samples, for drawing"),
+    ),
 )
 def pathifier(
     train: Dataset,

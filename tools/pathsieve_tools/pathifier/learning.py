@@ -177,7 +177,7 @@ def _learned(
     chosen: dict[str, Any] | None = None,
 ) -> Learned:
     scored = [i for i in range(len(genes.members)) if i not in reasons]
-    if reasons and not scored and context.chosen is None:
+    if reasons and not scored and not context.is_replay:
         hint = "" if genes.state["floor"] is None else " Is --min-expression above most values?"
         raise UserError(f"No pathway can be scored. For {genes.pathways.names[0]!r}, {reasons[0]}.{hint}")
     if not scored:

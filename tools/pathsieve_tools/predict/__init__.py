@@ -10,7 +10,12 @@ if TYPE_CHECKING:
     from pathsieve.data import Dataset
 
 
-@tool(example="predict --model fitted.h5ad", takes="The new samples, as `import` gave them.", uses_seed=False)
+@tool(
+    example="predict --model fitted.h5ad",
+    takes="The new samples, as `import` gave them.",
+    makes=("predictions",),
+    uses_seed=False,
+)
 def predict(
     data: Dataset,
     context: Context,

@@ -27,13 +27,13 @@ def predicted(cohort: Dataset, fitted: Dataset, fill: bool, context: Context) ->
     pending = [record for record in fitted.steps if registry.tool(record.tool).apply]
     for past in cohort.steps:
         is_repeated = any((past.tool, past.options) == (record.tool, record.options) for record in pending)
-        if is_repeated or past.basis != "nothing" or past.tool == "predict":
+        if is_repeated or past.basis != "nothing" or "predictions" in past.makes:
             raise UserError(
                 f"This cohort has been through `{past.tool}` already. Give `predict` the file as imported: "
                 "it applies the model's own steps."
             )
 
-    imputes = any(record.tool == "impute" for record in pending)
+    imputes = "no_gaps" in fitted.has and "checked_genotypes" not in fitted.has
     samples, design = clinical.matched(cohort, fitted, fill, imputes, context)
     needed = {name for record in pending for name in record.inputs}
     matrix, table = features.matched(cohort, fitted, needed, fill, imputes, context)
@@ -41,7 +41,10 @@ def predicted(cohort: Dataset, fitted: Dataset, fill: bool, context: Context) ->
     data = Dataset(matrix, samples.assign(split="test", excluded=False), table, design)
     for record in pending:
         data = registry.tool(record.tool).apply(data, record.state)  # type: ignore[misc]
-    if fitted.last_step("snp-qc") and (failed := data.samples.index[data.samples["qc_failure"] != ""]).size:
+    if (
+        "checked_genotypes" in fitted.has
+        and (failed := data.samples.index[data.samples["qc_failure"] != ""]).size
+    ):
         context.warn(
             f"{len(failed):,} samples fail quality control ({examples(failed, 3)}), so their predictions are "
             "in doubt. The sample column `qc_failure` has the reasons."

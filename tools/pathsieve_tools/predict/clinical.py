@@ -102,7 +102,7 @@ def _is_positive(cohort: Dataset, fitted: Dataset, context: Context) -> Mask:
     is_word = not positive.replace(".", "").isdecimal()
     if labels.isin(known).all() or (is_word and (labels == positive).any()):
         return (labels == positive).to_numpy()
-    source = cohort.last_step("import")
+    source = cohort.made_by("imported")
     if (
         source is None
         or not source.options["positive"]

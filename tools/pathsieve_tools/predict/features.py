@@ -46,7 +46,7 @@ def matched(
     values[:, present] = cohort.matrix.stored(source[present])
     values[:, swapped] = np.where(values[:, swapped] < 0, -1, 2 - values[:, swapped])
     gaps = (values < 0 if genotypes else np.isnan(values)).any(axis=0) & present
-    imputes = imputes or fitted.matrix.fill is not None or fitted.last_step("snp-qc") is not None
+    imputes = imputes or fitted.matrix.fill is not None or "no_gaps" in fitted.has
     if (gaps & is_needed).any() and not (fill or imputes):
         raise UserError(
             f"Some samples have no value for {examples(names[gaps & is_needed])}, and the model's recipe has "
@@ -63,7 +63,7 @@ def matched(
 
 def check_scale(cohort: Dataset, fitted: Dataset, context: Context) -> None:
     """Warn when the typical feature is far from its training mean, or much wider or narrower."""
-    if cohort.matrix.holds_genotypes or _works_on_ranks(fitted):
+    if cohort.matrix.holds_genotypes or "ranks" in fitted.has:
         return
     old = fitted.tables[profiles.FEATURES]
     new = profiles.profile_tables(replace(cohort, design=replace(cohort.design, covariates=())))[
@@ -83,10 +83,6 @@ def check_scale(cohort: Dataset, fitted: Dataset, context: Context) -> None:
             "in training. The predictions are not to be trusted. Process both cohorts alike, or refit with "
             "`normalize --method rank`."
         )
-
-
-def _works_on_ranks(fitted: Dataset) -> bool:
-    return any(record.tool == "normalize" and record.options["method"] == "rank" for record in fitted.steps)
 
 
 def _require_present(

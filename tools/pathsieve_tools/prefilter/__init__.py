@@ -48,7 +48,7 @@ def prefilter(
 
     real, candidates = train.real, np.setdiff1d(train.candidates, train.columns(exclude or []))
     scorer = registry.load(FILTERS, method)
-    uses_outcome = "outcome" in scorer.needs
+    uses_outcome = "outcome" in scorer.needs_with(method_options)
     # By name, so that random tie-breaking does not depend on the order of the rows.
     order = np.argsort(real.samples.index)
     y = real.y[order] if uses_outcome else None

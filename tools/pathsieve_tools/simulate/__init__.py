@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pathsieve.declarations.citations import COPY_NUMBER, OGS_GXE, OGS_GXG
-from pathsieve.declare import Context, Option, tool
+from pathsieve.declare import Context, Option, Table, tool
 from pathsieve.errors import UserError
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ _COPY_NUMBER = {"design": ("copy-number",)}
     example="simulate --design gxe-1 --imbalance 70:30 --seed 1",
     reads="nothing",
     citations=(OGS_GXE, OGS_GXG, COPY_NUMBER),
+    tables=(Table("truth", "the pathways, genes and interactions that were planted"),),
 )
 def simulate(
     context: Context,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pathsieve.declarations.citations import OGS_GXE
-from pathsieve.declare import Citation, Context, Option, step
+from pathsieve.declare import Citation, Context, Option, Table, step
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset
@@ -28,8 +28,21 @@ CITATIONS = (
 
 @step(
     example="impute | pathway-map --gene-sets go_cc.gmt | skat-test --interactions none",
-    needs=("outcome", "gene_sets", "log_scale"),
+    needs=lambda options: (
+        "outcome",
+        "gene_sets",
+        "log_scale",
+        *["covariates"] * (options["interactions"] == "gxe"),
+    ),
     citations=CITATIONS,
+    tables=(
+        Table(
+            "set-tests",
+            "each tested set's p-value, and whether it was selected",
+            is_summary=True,
+            is_result=True,
+        ),
+    ),
 )
 def skat_test(
     train: Dataset,

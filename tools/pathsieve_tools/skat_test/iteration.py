@@ -46,9 +46,7 @@ def iterate(
         f"searching the pairs of {len(mapped):,} genes",
         "Keep fewer features first, with `prefilter --top`.",
     )
-    can_screen = train.last_step(_SCREEN) is not None and (
-        context.chosen is None or screen_choice is not None
-    )
+    can_screen = train.last_step(_SCREEN) is not None and (not context.is_replay or screen_choice is not None)
     result, selected = Iteration(_pairs_table([]), None), train.selected
     rows: list[tuple[int, int, float, int]] = []
     while True:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pathsieve.declarations.citations import GWAS_RESAMPLING
-from pathsieve.declare import Citation, Context, Option, step
+from pathsieve.declare import Citation, Context, Option, Table, step
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset
@@ -20,7 +20,7 @@ def _share(text: str, label: str = "") -> Option:
 @step(
     example="simulate --design genotypes --samples 300 --features 300 | split | snp-qc --components 2",
     needs=("genotypes",),
-    makes=("covariates",),
+    makes=lambda options: ("checked_genotypes", "no_gaps", *["covariates"] * bool(options["components"])),
     citations=(
         GWAS_RESAMPLING,
         Citation(
@@ -33,6 +33,10 @@ def _share(text: str, label: str = "") -> Option:
             "high-dimensional settings. Annals of Statistics 38, 3605-3629.",
             "10.1214/10-AOS821",
         ),
+    ),
+    tables=(
+        Table("qc", "how many SNPs and samples failed each check"),
+        Table("removed-samples", "the samples that failed, and why"),
     ),
 )
 def snp_qc(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pathsieve.declarations.citations import OGS_GXG
-from pathsieve.declare import Citation, Context, Option, tool
+from pathsieve.declare import Citation, Context, Option, Table, tool
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset
@@ -25,6 +25,12 @@ if TYPE_CHECKING:
             "34:187-220.",
             "10.1111/j.2517-6161.1972.tb00899.x",
         ),
+    ),
+    tables=(
+        Table("survival-curves", "Kaplan-Meier curves"),
+        Table("survival-rates", "the share surviving at set times"),
+        Table("log-rank", "tests of whether the groups' survival differs"),
+        Table("cox", "hazard ratios with their intervals"),
     ),
 )
 def survival(

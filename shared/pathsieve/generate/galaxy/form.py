@@ -142,7 +142,7 @@ def _dataset_input(tool: Tool) -> Node | None:
     if tool.reads == "nothing":
         return None
     several = tool.reads == "datasets"
-    needs = [REMEDIES.get(need, need).partition(":")[0].partition(",")[0] for need in tool.needs]
+    needs = [REMEDIES.get(need, need).partition(":")[0].partition(",")[0] for need in tool.needs_with({})]
     words = tool.takes or "The output of `pathsieve import`, or of any later step."
     return node(
         "param",

@@ -109,7 +109,9 @@ def fit(
         [machine] = _machines(x, train.y, [tuned.best])
     warn_unless(machine.converged, context)
     if kernel == "linear":
-        return tuned.fit({"intercept": machine.intercept, "coefficients": machine.weights @ x})
+        return tuned.fit(
+            {"intercept": machine.intercept, "coefficients": machine.weights @ x}, is_linear=True
+        )
     support = machine.weights != 0
     state = {"rows": x[support], "weights": machine.weights[support], "intercept": machine.intercept}
     return tuned.fit({**state, "gamma": tuned.best["gamma"]}, keeps_rows=True)

@@ -15,8 +15,8 @@ from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling import Fit, Fold, Part, Problem
 from pathsieve.outcomes import Outcome
+from pathsieve.outcomes.binary import log_odds
 from pathsieve.stats.calibration import recalibrate
-from pathsieve_tools.fit_model.predicting import log_odds
 
 P = ParamSpec("P")
 Scale = Literal["log-odds", "probability", "margin"]
@@ -132,7 +132,7 @@ def constant_if_uninformed(
             return fit(problem, *arguments, **options)
         mean = _constant(problem.kind, train.y, "log-odds")
         state = {"intercept": mean, "coefficients": np.zeros(len(train.names))}
-        return Fit(state, [np.full(len(fold.validation.y), mean) for fold in problem.folds])
+        return Fit(state, [np.full(len(fold.validation.y), mean) for fold in problem.folds], is_linear=True)
 
     return guarded
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.base.arrays import Floats
-from pathsieve.data.tables import network_of
+from pathsieve.results.tables import network_of
 from pathsieve_tools.report.content import Evidence, Figure, Section, Table
 from pathsieve_tools.report.drawing import BLUE, ORANGE, bars, clipped, list_height
 

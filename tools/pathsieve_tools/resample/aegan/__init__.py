@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from pathsieve.declarations.citations import AEGAN_PATHIFIER
-from pathsieve.declare import Context, method
+from pathsieve.declare import Context, Table, method
 from pathsieve.errors import UserError
 
 if TYPE_CHECKING:
@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from pathsieve.steps import Learned
 
 
-@method(outcomes=("binary",), needs=("log_scale",), citations=(AEGAN_PATHIFIER,))
+@method(
+    outcomes=("binary",),
+    needs=("log_scale",),
+    citations=(AEGAN_PATHIFIER,),
+    tables=(Table("synthetic-quality", "how well the generated samples resemble real ones"),),
+)
 def aegan(train: Dataset, context: Context) -> Learned:
     """Add minority rows decoded from a GAN that is trained on an autoencoder's codes.
 
@@ -23,7 +28,7 @@ def aegan(train: Dataset, context: Context) -> Learned:
     """
     from pathsieve.steps import Learned
 
-    if context.chosen is not None:
+    if context.is_replay:
         return Learned("added no rows to an inner fold", "outcome")
     if not (find_spec("jax") and find_spec("optax")):
         raise UserError("--method aegan needs JAX and optax: pip install 'pathsieve[gan]'")

@@ -1,0 +1,65 @@
+"""Options as command-line flags, which commands and recipes share."""
+
+from typing import Any
+
+import click
+
+from pathsieve.declarations.commands import Command
+from pathsieve.declarations.options import FILE_KINDS, Parameter
+
+
+def metavar_of(parameter: Parameter) -> str:
+    if parameter.kind == "flag":
+        return ""
+    if parameter.kind in FILE_KINDS:
+        return "|".join(["FILE", *parameter.words])
+    if parameter.option.methods:
+        return "NAME"
+    typed = {"integer": ["N"], "number": ["X"], "text": ["TEXT"]}.get(parameter.kind, [])
+    return "|".join([*typed, *parameter.words]) + (",..." if _takes_commas(parameter) else "")
+
+
+def help_of(parameter: Parameter) -> str:
+    """The option's own words, then when it applies and its default."""
+    notes = [
+        f"with --{other.replace('_', '-')} {', '.join(values)}"
+        for other, values in parameter.option.only_for.items()
+    ]
+    if parameter.required:
+        notes.append("required")
+    elif parameter.default is not None and parameter.kind != "flag":
+        notes.append(f"default: {parameter.spell(parameter.default)[-1]}")
+    if parameter.option.repeatable:
+        notes.append("repeatable")
+    return parameter.option.help + (f" [{'; '.join(notes)}]" if notes else "")
+
+
+def flags_of(parameter: Parameter) -> str:
+    """A flag that is on by default can also be switched off."""
+    if parameter.kind == "flag" and parameter.default:
+        return f"{parameter.flag}/{parameter.spell(False)[0]}"
+    return parameter.flag
+
+
+def given_options(tool: Command, values: dict[str, Any]) -> dict[str, Any]:
+    """Of all that click parsed, the tool's options that the user really gave."""
+    given = {}
+    for parameter in tool.parameters:
+        value = values[parameter.name]
+        if value is not None and value != ():
+            given[parameter.name] = ",".join(value) if _takes_commas(parameter) else value
+    return given
+
+
+def _takes_commas(parameter: Parameter) -> bool:
+    return parameter.is_list and not parameter.option.repeatable
+
+
+def option_for(parameter: Parameter) -> click.Option:
+    # Values stay text here: `Tool.bind` checks them, the same way for every interface.
+    names = [flags_of(parameter), parameter.name]
+    if parameter.kind == "flag":
+        return click.Option(names, is_flag=True, default=None, help=help_of(parameter))
+    return click.Option(
+        names, multiple=parameter.is_list, metavar=metavar_of(parameter), help=help_of(parameter)
+    )
