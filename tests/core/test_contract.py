@@ -1,17 +1,16 @@
 import subprocess
 import sys
 from dataclasses import replace
-from typing import Annotated
 
 import pytest
 
 from pathsieve import registry
 from pathsieve.data import Matrix
-from pathsieve.declare import Option, step
+from pathsieve.declare import step
 from pathsieve.recipes import Step
 from pathsieve.steps import Learned
 from pathsieve.testing import check_method, check_tool, contract
-from pathsieve.testing.examples import steps_in
+from pathsieve.testing.examples import run_pipe, steps_in
 
 HOSTS = {registry.FILTERS: "prefilter", registry.SAMPLERS: "resample", registry.MODELS: "fit-model"}
 METHODS = [(tool, name) for group, tool in HOSTS.items() for name in registry.names(group)]
@@ -28,13 +27,28 @@ def test_every_method_keeps_the_contract(tool, name):
     check_method(tool, name)
 
 
-def test_the_contract_catches_a_step_that_reaches_past_its_rows():
+def test_a_step_cannot_reach_the_held_out_rows():
     @step(example="peek")
-    def peek(train, context, *, column: Annotated[int, Option("Which.")] = 0):
-        """Reads the stored array, where the accessor would have hidden the held-out rows."""
-        return Learned("peeked", "features", state={"mean": train.matrix.values[:, column].mean()})
+    def peek(train, context):
+        """Reads the stored array, past the accessor."""
+        assert train.matrix.values.base is None
+        return Learned("peeked", "features", state={"values": train.matrix.values})
 
-    steps = [*steps_in("simulate --design noise --samples 40 --features 5"), Step(peek, peek.bind({}))]
+    data = run_pipe(steps_in("simulate --design noise --samples 40 --features 5 | split"))
+    assert peek(data).steps[-1].state["values"].tolist() == data.training.values().tolist()
+
+
+def test_the_contract_catches_learning_while_applying():
+    @step(example="top")
+    def top(train, context):
+        """Marks a feature by every row that it is applied to."""
+        return Learned("marked", "nothing")
+
+    @top.applies
+    def _(data, state):
+        return replace(data, features=data.features.assign(highest=data.values().max(axis=0)))
+
+    steps = [*steps_in("simulate --design noise --samples 40 --features 5"), Step(top, {})]
     with pytest.raises(AssertionError, match="depends on held-out rows"):
         contract._check_pipe(steps)
 

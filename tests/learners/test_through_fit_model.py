@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 from cohorts import make_cohort
 from pathsieve import registry
 from pathsieve.errors import UserError
+from pathsieve.modeling import FittedModel
 from pathsieve.storage import h5ad
 from pathsieve_tools.fit_model import fit_model, rotation
 from pathsieve_tools.fit_model.predicting import predictions
@@ -40,8 +41,8 @@ def test_it_learns_and_predicts_the_same_from_a_file_alone_or_on_two_threads(mod
     assert fitted.steps[-1].warnings == []
 
     h5ad.write(fitted, tmp_path / "fitted.h5ad")
-    state = h5ad.read(tmp_path / "fitted.h5ad").steps[-1].state
-    assert state["keeps_rows"] == (model in ("svm", "knn"))
+    state = FittedModel.of(h5ad.read(tmp_path / "fitted.h5ad"))
+    assert ("keeps_patient_values" in fitted.steps[-1].roles) == (model in ("svm", "knn"))
     np.testing.assert_allclose(scores(predictions(data.held_out, state)), predicted, rtol=1e-12)
     alone = data.take(np.arange(240) == 3)
     np.testing.assert_allclose(scores(predictions(alone, state)), predicted[1], rtol=1e-10)

@@ -30,7 +30,7 @@ def fitted(cohort, tmp_path_factory):
 
 
 def collect(cohort, paths, seed=0):
-    contenders = plan.contenders_for(cohort, [STEPS], None, None)
+    contenders = plan.contenders_for(cohort, [STEPS], None, None, Context("run"))
     return collected(cohort, contenders, plan.splits_for(cohort, 2, None, None, seed), Context("run"), paths)
 
 

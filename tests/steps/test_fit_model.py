@@ -70,7 +70,7 @@ def test_a_tuned_threshold_is_the_best_of_all_cuts(metric, peer):
 def test_a_given_threshold_decides_the_calls():
     predictions = fit_model(split(make_cohort()), threshold=0.6).tables["predictions"]
     assert ((predictions["probability"] > 0.6) == (predictions["predicted"] == "case")).all()
-    with pytest.raises(UserError, match="for binary outcomes"):
+    with pytest.raises(UserError, match="binary outcome for --threshold"):
         fit_model(make_cohort("continuous"), threshold=0.6)
 
 

@@ -23,8 +23,14 @@ def share(data: Dataset, context: Context) -> Dataset:
     each feature's mean. It is refused for a model that is itself made of patients' rows, such as
     k-NN or a radial SVM.
     """
-    from pathsieve.results.sharing import without_patients
+    from pathsieve.results.sharing import PRIVATE, without_patients
 
     shared = without_patients(data)
-    context.say(f"left out all {len(data.real.samples):,} samples")
+    said = [f"left out all {len(data.real.samples):,} samples"]
+    said += [
+        f"`{record.tool}` does without the patient's values that it kept, so predictions can differ slightly"
+        for record in data.steps
+        if PRIVATE in record.state
+    ]
+    context.say("; ".join(said))
     return shared

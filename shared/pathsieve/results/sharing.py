@@ -10,11 +10,20 @@ from pathsieve.errors import UserError
 from pathsieve.recipes import Step
 from pathsieve.results.tables import declared_tables
 
+PRIVATE = "private"  # the entry of a step's state that holds patients' values, and that it can do without
+
 
 def without_patients(data: Dataset) -> Dataset:
     # Messages, tuning notes and the import's file names can all name samples.
     steps = [
-        replace(record, warnings=(), chosen={}) for record in data.steps if registry.tool(record.tool).is_step
+        replace(
+            record,
+            warnings=(),
+            chosen={},
+            state={name: value for name, value in record.state.items() if name != PRIVATE},
+        )
+        for record in data.steps
+        if registry.tool(record.tool).is_step
     ]
     for record in steps:
         if "keeps_patient_values" in record.roles:

@@ -48,7 +48,11 @@ def table_of(data: Dataset, name: str) -> pd.DataFrame:
         makers = " or ".join(
             dict.fromkeys(f"`{tool}`" for tool, table in _declarations() if table.name == name)
         )
-        remedy = f"It is made by {makers}." if makers else suggestion(name, table_names(data))
+        remedy = (
+            f"It is made by {makers}, and holds {declared.description}."
+            if declared
+            else suggestion(name, table_names(data))
+        )
         raise UserError(f"This file has no table {name!r}. {remedy}")
     return table
 

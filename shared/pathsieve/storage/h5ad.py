@@ -72,6 +72,7 @@ def to_pieces(data: Dataset) -> Content:
         # Ours are plain strings; another program's nullable ones are written as they came.
         with anndata.settings.override(allow_write_nullable_strings=True) if data.extras else nullcontext():
             anndata.io.write_elem(file, "/", adata)
+        file.attrs["title"] = _title(data)
         if adata.raw is None and "raw" in file:
             del file["raw"]  # a placeholder, which older readers refuse
     footer = _footer(buffer, buffer.seek(0, os.SEEK_END))
@@ -80,6 +81,11 @@ def to_pieces(data: Dataset) -> Content:
 
 def to_bytes(data: Dataset) -> bytes:
     return b"".join(to_pieces(data))
+
+
+def _title(data: Dataset) -> str:
+    """What the file is, in the one place where Galaxy's forms can look."""
+    return "fitted model" if "model" in data.has else "results" if "fits" in data.tables else "cohort"
 
 
 def _footer(stream: BinaryIO, size: int) -> bytes:

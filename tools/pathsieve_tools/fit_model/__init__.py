@@ -23,7 +23,7 @@ def _network(data: Dataset) -> Any:
     needs=lambda options: ("outcome", "log_scale", *["two_classes"] * (options["threshold"] != "prevalence")),
     makes=("model",),
     tables=(
-        Table("predictions", "each held-out sample's observed and predicted outcome"),
+        Table("predictions", "the observed and predicted outcome of each sample that `split` held out"),
         Table(
             "coefficients",
             "a linear model's equation: the effect of each term",
@@ -85,4 +85,6 @@ def _predict_held_out(data: Dataset, state: Mapping[str, Any]) -> Dataset:
     from pathsieve.modeling import FittedModel
     from pathsieve_tools.fit_model.predicting import predictions
 
+    if data.held_out.samples.empty:
+        return data
     return data.with_tables({"predictions": predictions(data.held_out, FittedModel.restored(state))})

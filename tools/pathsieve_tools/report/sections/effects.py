@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.base.arrays import Floats
-from pathsieve.results.tables import network_of
+from pathsieve.results.tables import table_of
 from pathsieve_tools.report.content import Evidence, Figure, Section, Table
 from pathsieve_tools.report.drawing import BLUE, ORANGE, bars, clipped, list_height
 
@@ -59,7 +59,7 @@ def effects(evidence: Evidence) -> Section | None:
             "an edge's "
             "width its strength; blue is positive, orange negative, and squares are covariates."
         )
-        edges = network_of(holder).head(_MOST_EDGES)
+        edges = table_of(holder, "network").head(_MOST_EDGES)
         figures.append(Figure("Interaction network", caption, partial(_network, edges=edges), 5.2, wide=True))
     tables = [Table("Effects in the data's own units", terms, most=200, folded=True), tuning]
     return Section("Effects", text, figures, tables)
