@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     needs=("outcome",),
     citations=(options.NADEAU_BENGIO,),
     tables=(
-        Table("fits", "each fit's time, size, warnings and errors"),
-        Table("selections", "the pathways, features and interactions that each fit used"),
+        Table("fits", "each fit's time, size, warnings and errors", is_shown=False),
+        Table("selections", "the pathways, features and interactions that each fit used", is_shown=False),
     ),
 )
 def cross_validate(

@@ -83,3 +83,6 @@ def clump(
     from pathsieve_tools.clump.results import associate_and_clump
 
     return associate_and_clump(train, context, p1=p1, p2=p2, r2=r2, kb=kb)
+
+
+clump.reports("pathsieve_tools.clump.section:section")

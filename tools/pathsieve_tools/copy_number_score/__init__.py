@@ -141,3 +141,6 @@ def copy_number_score(
         },
         tables={"copy-number-scores": table},
     )
+
+
+copy_number_score.reports("pathsieve_tools.copy_number_score.section:section")

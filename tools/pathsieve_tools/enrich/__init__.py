@@ -136,3 +136,6 @@ def _sets_among(data: Dataset, genes: Mask, context: Context, **options: object)
     mapper = registry.tool("pathway-map")
     widened = replace(data, features=data.features.assign(candidate=genes))
     return mapper.function(widened, context, **mapper.bind(options)).gene_sets.among(genes)
+
+
+enrich.reports("pathsieve_tools.enrich.section:section")

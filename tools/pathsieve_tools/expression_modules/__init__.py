@@ -126,3 +126,6 @@ def _add_activities(data: Dataset, state: Mapping[str, Any]) -> Dataset:
         for name, module in state["modules"].items()
     }
     return data.with_tables({"module-activities": pd.DataFrame({"sample": real.samples.index, **activities})})
+
+
+expression_modules.reports("pathsieve_tools.expression_modules.section:section")

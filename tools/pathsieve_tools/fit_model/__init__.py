@@ -88,3 +88,6 @@ def _predict_held_out(data: Dataset, state: Mapping[str, Any]) -> Dataset:
     if data.held_out.samples.empty:
         return data
     return data.with_tables({"predictions": predictions(data.held_out, FittedModel.restored(state))})
+
+
+fit_model.reports("pathsieve_tools.fit_model.section:section")

@@ -61,3 +61,6 @@ def ogs_screen(
     from pathsieve_tools.ogs_screen.screening import screen
 
     return screen(train, context, mcp=penalty == "mcp", rule=rule, folds=folds)
+
+
+ogs_screen.reports("pathsieve_tools.ogs_screen.section:section")

@@ -135,3 +135,6 @@ def _score(data: Dataset, state: Mapping[str, Any]) -> Dataset:
     from pathsieve_tools.pathifier.scoring import score_dataset
 
     return score_dataset(data, state)
+
+
+pathifier.reports("pathsieve_tools.pathifier.section:section")

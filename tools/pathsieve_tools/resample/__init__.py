@@ -32,3 +32,6 @@ def resample(
     standardised selected features and covariates.
     """
     return registry.load(SAMPLERS, method).function(train, context, **options)
+
+
+resample.reports("pathsieve_tools.resample.section:section")

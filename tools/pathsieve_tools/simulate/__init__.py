@@ -20,7 +20,7 @@ _COPY_NUMBER = {"design": ("copy-number",)}
     example="simulate --design gxe-1 --imbalance 70:30 --seed 1",
     reads="nothing",
     citations=(OGS_GXE, OGS_GXG, COPY_NUMBER),
-    tables=(Table("truth", "the pathways, genes and interactions that were planted"),),
+    tables=(Table("truth", "the pathways, genes and interactions that were planted", is_shown=False),),
 )
 def simulate(
     context: Context,

@@ -132,3 +132,6 @@ def skat_test(
 
         return select_gene_pairs(train, context, settings, iterated=iterate, exact_sets=exact_sets)
     return select_pathways(train, context, settings)
+
+
+skat_test.reports("pathsieve_tools.skat_test.section:section")

@@ -140,3 +140,6 @@ def _flag_and_project(data: Dataset, state: Mapping[str, Any]) -> Dataset:
     from pathsieve_tools.snp_qc.applying import apply
 
     return apply(data, state)
+
+
+snp_qc.reports("pathsieve_tools.snp_qc.section:section")

@@ -137,3 +137,6 @@ def survival(
     tables = study.tables(compared or variables.held_out_risks(data, context), cuts)
     context.say(analysis.finding(tables, "a unit" if compared else "an SD"))
     return data.with_tables(tables)
+
+
+survival.reports("pathsieve_tools.survival.section:section")

@@ -7,24 +7,22 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.base.arrays import Floats
+from pathsieve.reporting import Evidence, Figure, Section, Table
+from pathsieve.reporting.drawing import BLUE, ORANGE, bars, clipped, list_height
 from pathsieve.results.tables import table_of
-from pathsieve_tools.report.content import Evidence, Figure, Section, Table
-from pathsieve_tools.report.drawing import BLUE, ORANGE, bars, clipped, list_height
 
 _MOST_BARS = 20
 _MOST_EDGES = 40
-_SCALES = {"binary": "log odds", "survival": "log hazard"}
 
 
-def effects(evidence: Evidence) -> Section | None:
-    data, holder = evidence.main, evidence.holder("coefficients")
-    model = data.last_step("fit-model")
+def section(evidence: Evidence) -> Section:
+    data = evidence.data
     importances = evidence.table("importances")
     tuning = Table("Tuning", evidence.table("tuning"), most=200, folded=True)
-    text = [f"The model: {model.summary}."] if model else []
-    if holder is None:
+    text = [f"The model: {evidence.record.summary}."]
+    if "coefficients" not in data.tables:
         if "importance" not in importances:
-            return Section("Effects", [*text, "It has no effect sizes."], tables=[tuning]) if model else None
+            return Section("Effects", [*text, "It has no effect sizes."], tables=[tuning])
         ranked = importances.sort_values("importance", ascending=False)
         top = ranked.head(_MOST_BARS)
         draw = partial(bars, names=top["term"], values=top["importance"], label="importance")
@@ -34,7 +32,7 @@ def effects(evidence: Evidence) -> Section | None:
             "Effects", text, [figure], [Table("Importances", ranked, most=200, folded=True), tuning]
         )
 
-    terms = holder.tables["coefficients"]
+    terms = data.tables["coefficients"]
     terms = terms[terms["kind"] != "intercept"].sort_values("per_sd", key=abs, ascending=False)
     text.append(
         "Effects are adjusted for one another and shrunk towards zero. They rank the terms of this model; "
@@ -42,24 +40,24 @@ def effects(evidence: Evidence) -> Section | None:
     )
     figures, top = [], terms.head(_MOST_BARS)
     if len(top):
-        unit = _SCALES.get(str(holder.design.kind), clipped(holder.design.outcome, 30))
+        unit = data.kind.scale or clipped(data.design.outcome, 30)
         draw = partial(
             bars, names=top["term"], values=top["per_sd"], label=f"change in {unit} for one SD of the term"
         )
         raised = (
-            f"the odds of {holder.design.positive}"
-            if holder.design.kind == "binary"
+            f"the odds of {data.design.positive}"
+            if data.kind.has_classes
             else f"the {unit.removeprefix('log ')}"
         )
         caption = f"Blue terms raise {raised}, and orange ones lower it."
         figures.append(Figure("Largest effects", caption, draw, list_height(len(top)), wide=True))
-    if "model" in holder.has and (terms["kind"] == "interaction").any():
+    if "model" in data.has and (terms["kind"] == "interaction").any():
         caption = (
             f"Up to {_MOST_EDGES} of the strongest interactions. A node's size shows its main effect and "
             "an edge's "
             "width its strength; blue is positive, orange negative, and squares are covariates."
         )
-        edges = table_of(holder, "network").head(_MOST_EDGES)
+        edges = table_of(data, "network").head(_MOST_EDGES)
         figures.append(Figure("Interaction network", caption, partial(_network, edges=edges), 5.2, wide=True))
     tables = [Table("Effects in the data's own units", terms, most=200, folded=True), tuning]
     return Section("Effects", text, figures, tables)

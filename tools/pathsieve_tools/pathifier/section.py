@@ -1,4 +1,4 @@
-"""Pathifier's scores, and the enrichment and modules of gene sets."""
+"""Pathifier's scores, in the report."""
 
 from functools import partial
 from typing import Any
@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.data import Dataset
+from pathsieve.reporting import Evidence, Figure, Section, Table
+from pathsieve.reporting.drawing import GREY, bars, clipped, legend, list_height, name_rows, points
 from pathsieve.stats.scaling import standardized
-from pathsieve_tools.report.content import Evidence, Figure, Section, Table
-from pathsieve_tools.report.drawing import GREY, bars, clipped, legend, list_height, name_rows, points
 
 _MOST_PATHWAYS = 25
 
 
-def pathway_scores(evidence: Evidence) -> Section | None:
-    data = evidence.holder("pathway-scores")
+def section(evidence: Evidence) -> Section | None:
+    data = evidence.data
     skipped, curves = evidence.table("skipped-pathways"), evidence.table("pathway-curves")
-    if data is None:
+    if "pathway-scores" not in data.tables:
         return None
     table = data.tables["pathway-scores"]
     top = table.head(_MOST_PATHWAYS)
@@ -40,34 +40,7 @@ def pathway_scores(evidence: Evidence) -> Section | None:
         Table("Scored pathways", table, 200, folded=True),
         Table("Skipped pathways", skipped, 200, folded=True),
     ]
-    return Section("Pathway scores", evidence.said("pathifier"), figures, tables)
-
-
-def enrichment(evidence: Evidence) -> Section | None:
-    if evidence.holder("enrichment") is None:
-        return None
-    table = evidence.table("enrichment")
-    top = table.head(15)
-    draw = partial(bars, names=top["pathway"], values=top["posterior"], label="posterior probability")
-    caption = "The probability that a set is behind the selected genes. Sets above 0.5 count as active."
-    figures = (
-        [Figure("Enriched gene sets", caption, draw, list_height(len(top)), wide=True)] if len(top) else []
-    )
-    return Section(
-        "Enrichment", evidence.said("enrich"), figures, [Table("Gene sets", table, 100, folded=True)]
-    )
-
-
-def modules(evidence: Evidence) -> Section | None:
-    evidence.shown_tables.add("module-activities")
-    if evidence.holder("modules") is None:
-        return None
-    table = evidence.table("modules")
-    tables = [
-        Table("Modules", table.drop(columns="genes")),
-        Table("Their genes", table[["module", "genes"]], folded=True),
-    ]
-    return Section("Expression modules", evidence.said("expression-modules"), tables=tables)
+    return Section("Pathway scores", [evidence.said], figures, tables)
 
 
 def _heat_map(axes: Any, data: Dataset, pathways: pd.Series) -> None:

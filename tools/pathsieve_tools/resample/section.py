@@ -6,25 +6,22 @@ from typing import Any
 import numpy as np
 
 from pathsieve.data import Dataset
+from pathsieve.reporting import Evidence, Figure, Section, Table
+from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, legend, points
 from pathsieve.stats.scaling import standardized
-from pathsieve_tools.report.content import Evidence, Figure, Section, Table
-from pathsieve_tools.report.drawing import BLUE, GREY, ORANGE, legend, points
 
 _MOST_FEATURES = 500
 
 
-def resampling(evidence: Evidence) -> Section | None:
-    data = evidence.main
-    if data.last_step("resample") is None:
-        return None
-    figures = []
+def section(evidence: Evidence) -> Section:
+    data, figures = evidence.data, []
     if data.samples["synthetic"].any() and len(data.selected) > 1:
         caption = (
             "Training rows in the first two components of the real ones. Synthetic rows are never scored."
         )
         figures.append(Figure("Real and synthetic rows", caption, partial(_rows, train=data.training)))
     quality = Table("Quality of the synthetic rows", evidence.table("synthetic-quality"))
-    return Section("Resampling", evidence.said("resample"), figures, [quality])
+    return Section("Resampling", [evidence.said], figures, [quality])
 
 
 def _rows(axes: Any, train: Dataset) -> None:

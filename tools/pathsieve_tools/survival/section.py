@@ -5,14 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from pathsieve_tools.report.content import Evidence, Figure, Section, Table, shown
-from pathsieve_tools.report.drawing import legend
+from pathsieve.reporting import Evidence, Figure, Section, Table
+from pathsieve.reporting.content import shown
+from pathsieve.reporting.drawing import legend
 
 _MOST_PLOTS = 12
 
 
-def survival(evidence: Evidence) -> Section | None:
-    if evidence.holder("survival-curves") is None:
+def section(evidence: Evidence) -> Section | None:
+    if evidence.table("survival-curves").empty:
         return None
     curves, tests, cox = map(evidence.table, ("survival-curves", "log-rank", "cox"))
     p_values = tests.set_index(["variable", "stratum"])["p_value"]
@@ -31,7 +32,7 @@ def survival(evidence: Evidence) -> Section | None:
         Table("Survival rates", evidence.table("survival-rates"), 200, folded=True),
         Table("Cox models in full", cox, 300, folded=True),
     ]
-    return Section("Survival", evidence.said("survival"), figures, tables)
+    return Section("Survival", [evidence.said], figures, tables)
 
 
 def _curves(axes: Any, rows: pd.DataFrame) -> None:

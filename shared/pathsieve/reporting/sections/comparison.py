@@ -8,8 +8,9 @@ import pandas as pd
 from pathsieve.comparison.plan import BASELINE
 from pathsieve.comparison.scoring import LOWER_IS_BETTER
 from pathsieve.comparison.verdict import METRIC_NAMES
-from pathsieve_tools.report.content import Evidence, Figure, Section, Table, shown
-from pathsieve_tools.report.drawing import BLUE, GREY, ORANGE, list_height, name_rows
+from pathsieve.reporting.content import Figure, Section, Table, shown
+from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, list_height, name_rows
+from pathsieve.reporting.evidence import Analysis
 
 _SIDE_METRICS = {
     "roc_auc": {"balanced_accuracy": "balanced accuracy"},
@@ -19,9 +20,8 @@ _SIDE_METRICS = {
 _MOST_RECIPES_DRAWN = 40
 
 
-def comparison(evidence: Evidence) -> Section | None:
-    scores, verdict, names = evidence.scores, evidence.verdict, evidence.names
-    evidence.shown_tables.update(("fits", "predictions", "selections"))
+def comparison(analysis: Analysis) -> Section | None:
+    scores, verdict, names = analysis.scores, analysis.verdict, analysis.names
     if scores is None or verdict is None:
         return None
     metric, fits = scores.main_metric, scores.results.fits

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.data import Dataset
-from pathsieve_tools.report.content import Evidence, Figure, Section, Table
-from pathsieve_tools.report.drawing import BLUE, GREY, ORANGE, bars, clipped, legend, list_height, points
+from pathsieve.reporting import Evidence, Figure, Section, Table
+from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, bars, clipped, legend, list_height, points
 
 _GENES_SCATTERED = 4
 
 
-def drivers(evidence: Evidence) -> Section | None:
-    data = evidence.holder("copy-number-scores")
-    if data is None:
+def section(evidence: Evidence) -> Section | None:
+    data = evidence.data
+    if "copy-number-scores" not in data.tables:
         return None
     scores = data.tables["copy-number-scores"].dropna(subset="score")
     in_model = scores["feature"].isin(data.features.index[data.selected]) & ("model" in data.has)
@@ -37,7 +37,7 @@ def drivers(evidence: Evidence) -> Section | None:
         figures.append(Figure("Selected against dropped genes", caption, draw, 2.6))
     return Section(
         "Copy number",
-        evidence.said("copy-number-score"),
+        [evidence.said],
         figures,
         [Table("Scores", ranked, 200, folded=True)],
     )

@@ -8,8 +8,8 @@ import jinja2
 import matplotlib.figure
 
 from pathsieve import __version__
-from pathsieve_tools.report.content import Document, Figure
-from pathsieve_tools.report.drawing import draw_within
+from pathsieve.reporting.content import Document, Figure
+from pathsieve.reporting.drawing import draw_within
 
 _WIDTHS = {True: 8.4, False: 4.1}
 

@@ -1,24 +1,23 @@
 """The closing sections: leftovers, doubts, the methods paragraph and the commands."""
 
-from pathsieve import __version__
+from pathsieve import __version__, registry
 from pathsieve.comparison.options import NADEAU_BENGIO
 from pathsieve.comparison.plan import BASELINE
 from pathsieve.comparison.results import distinct_warnings
-from pathsieve.data import profiles
 from pathsieve.declare import Citation
 from pathsieve.recipes import Step, parse_command, pipe_of, recipe_of
 from pathsieve.recipes.text import pipes_in
-from pathsieve_tools.report.content import Evidence, Section, Table
+from pathsieve.reporting.content import Section, Table
+from pathsieve.reporting.evidence import Analysis
 
 _MOST_PIPES = 3
-_NOT_RESULTS = (profiles.FEATURES, profiles.COVARIATES, "truth")
 
 
-def cohort_sentence(evidence: Evidence) -> str:
+def cohort_sentence(analysis: Analysis) -> str:
     """Of the main dataset's cohort, before quality control removed any sample."""
-    same = [data for data in evidence.datasets if data.design.outcome == evidence.main.design.outcome]
+    same = [data for data in analysis.datasets if data.design.outcome == analysis.main.design.outcome]
     data = max(
-        [evidence.main, *(data for data in same if "fits" in data.tables)],
+        [analysis.main, *(data for data in same if "fits" in data.tables)],
         key=lambda data: len(data.real.samples),
     )
     real, design = data.real, data.design
@@ -35,24 +34,29 @@ def cohort_sentence(evidence: Evidence) -> str:
     )
 
 
-def other_tables(evidence: Evidence) -> Section | None:
-    """Whatever no section has shown, such as a plugin's results."""
-    names = dict.fromkeys(name for data in evidence.datasets for name in data.tables)
-    left = [name for name in names if name not in {*evidence.shown_tables, *_NOT_RESULTS}]
-    tables = [Table(name, evidence.table(name), most=100, folded=True) for name in left]
-    return Section("Other results", tables=tables) if any(len(table.rows) for table in tables) else None
+def other_tables(analysis: Analysis) -> Section | None:
+    """The results of tools that have no section of their own."""
+    tables = {
+        name: table for data in [*analysis.datasets, analysis.main] for name, table in data.tables.items()
+    }
+    for tool in registry.tools().values():
+        for declared in tool.tables:
+            if tool.section or not declared.is_shown:
+                tables.pop(declared.name, None)
+    left = [Table(name, rows, most=100, folded=True) for name, rows in tables.items() if len(rows)]
+    return Section("Other results", tables=left) if left else None
 
 
-def warnings(evidence: Evidence) -> Section | None:
-    points = [f"{record.tool}: {text}" for record in evidence.main.steps for text in record.warnings]
-    if evidence.scores and len(evidence.scores.results.fits) > 1:
+def warnings(analysis: Analysis) -> Section | None:
+    points = [f"{record.tool}: {text}" for record in analysis.main.steps for text in record.warnings]
+    if analysis.scores and len(analysis.scores.results.fits) > 1:
         points = [point for point in points if not point.startswith("cross-validate: ")]
-        points += distinct_warnings(evidence.scores.results.fits)
+        points += distinct_warnings(analysis.scores.results.fits)
     return Section("Warnings", points=list(dict.fromkeys(points))) if points else None
 
 
-def methods(evidence: Evidence) -> Section:
-    design = evidence.main.design
+def methods(analysis: Analysis) -> Section:
+    design = analysis.main.design
     cited: list[Citation] = []
 
     def cite(citations: tuple[Citation, ...]) -> str:
@@ -60,11 +64,11 @@ def methods(evidence: Evidence) -> Section:
         numbers = sorted({cited.index(citation) + 1 for citation in citations})
         return f" [{', '.join(map(str, numbers))}]" if numbers else ""
 
-    sentences = [f"Data were analysed with pathsieve {__version__}.", cohort_sentence(evidence)]
+    sentences = [f"Data were analysed with pathsieve {__version__}.", cohort_sentence(analysis)]
     if design.covariates:
         sentences.append(f"The covariates were {', '.join(design.covariates)}.")
     described = []
-    for step in _steps(evidence):
+    for step in _steps(analysis):
         method = step.tool.chosen_method(step.options)
         citations = step.tool.citations + (method.citations if method else ())
         citations = tuple(
@@ -74,8 +78,8 @@ def methods(evidence: Evidence) -> Section:
         described.append(f"{summary[0].lower()}{summary[1:]} ({step.label}){cite(citations)}")
     if described:
         sentences.append(f"The steps were to {'; to '.join(described)}.")
-    if evidence.scores:
-        splits = evidence.scores.results.fits["split"].nunique()
+    if analysis.scores:
+        splits = analysis.scores.results.fits["split"].nunique()
         together = f" that kept each {design.group} on one side" if design.group else ""
         sentences.append(
             f"Performance was measured on real held-out samples in {splits} "
@@ -96,10 +100,10 @@ def methods(evidence: Evidence) -> Section:
     return Section("Methods", [" ".join(sentences)], points=references)
 
 
-def reproduction(evidence: Evidence) -> Section:
-    first = [data for data in evidence.datasets if "fits" in data.tables][:1]
+def reproduction(analysis: Analysis) -> Section:
+    first = [data for data in analysis.datasets if "fits" in data.tables][:1]
     pipes = list(
-        dict.fromkeys(" \\\n| ".join(pipe_of(data)) for data in [*first, evidence.main, *evidence.datasets])
+        dict.fromkeys(" \\\n| ".join(pipe_of(data)) for data in [*first, analysis.main, *analysis.datasets])
     )
     rest = [f"# and {len(pipes) - _MOST_PIPES:,} more like these"] if len(pipes) > _MOST_PIPES else []
     text = (
@@ -108,11 +112,11 @@ def reproduction(evidence: Evidence) -> Section:
     return Section("Reproduce", [text], code="\n\n".join([*pipes[:_MOST_PIPES], *rest]))
 
 
-def _steps(evidence: Evidence) -> list[Step]:
+def _steps(analysis: Analysis) -> list[Step]:
     """The best recipe, then the analyses that followed it."""
-    data, verdict = evidence.main, evidence.verdict
+    data, verdict = analysis.main, analysis.verdict
     recipe = list(recipe_of(data))
     if "model" not in data.has and verdict and not verdict.recipe.startswith(BASELINE):
         recipe = [parse_command(words, bind=False) for words in pipes_in(verdict.recipe)[0]]
-    records = {record.tool: record for other in evidence.datasets for record in other.steps}
-    return recipe + [Step.recorded(records[name]) for name in ("enrich", "survival") if name in records]
+    later = [each.record for each in analysis.evidence if each.tool.section and not each.tool.is_step]
+    return recipe + list(map(Step.recorded, later))

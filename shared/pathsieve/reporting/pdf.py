@@ -8,8 +8,8 @@ from typing import Any
 import matplotlib.figure
 from matplotlib.backends.backend_pdf import PdfPages
 
-from pathsieve_tools.report.content import Document, Figure, Table
-from pathsieve_tools.report.drawing import GREY, clipped, draw_within
+from pathsieve.reporting.content import Document, Figure, Table
+from pathsieve.reporting.drawing import GREY, clipped, draw_within
 
 _WIDTH, _HEIGHT, _MARGIN = 8.27, 11.69, 0.7  # inches
 _TEXT_WIDTH = _WIDTH - 2 * _MARGIN

@@ -9,20 +9,21 @@ import pandas as pd
 
 from pathsieve.base.arrays import Floats, Mask
 from pathsieve.data import Design
-from pathsieve_tools.report.content import Evidence, Figure, Section
-from pathsieve_tools.report.drawing import BLUE, GREY, ORANGE, clipped, legend, points
+from pathsieve.reporting.content import Figure, Section
+from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, clipped, legend, points
+from pathsieve.reporting.evidence import Analysis
 
 _GRID = np.linspace(0, 1, 201)
 
 
-def performance(evidence: Evidence) -> Section | None:
-    scores, verdict = evidence.scores, evidence.verdict
+def performance(analysis: Analysis) -> Section | None:
+    scores, verdict = analysis.scores, analysis.verdict
     if scores is None or verdict is None:
         return None
     design, predictions = scores.results.design, scores.predictions
     recipes = dict.fromkeys(filter(None, [verdict.recipe, scores.best(baseline=True)]))
-    rows = {evidence.names[recipe]: predictions[predictions["recipe"] == recipe] for recipe in recipes}
-    best = rows[evidence.names[verdict.recipe]]
+    rows = {analysis.names[recipe]: predictions[predictions["recipe"] == recipe] for recipe in recipes}
+    best = rows[analysis.names[verdict.recipe]]
     if best.empty:
         return None
     if design.kind == "binary":

@@ -35,23 +35,8 @@ def report(
     Takes any datasets, and shows what they hold. For the whole story give the output of
     `cross-validate` together with a model fitted on all samples, as `run` does.
     """
-    import os
-
-    from pathsieve.base.caches import private_folder
-
-    # Keeps matplotlib's font cache from job to job, with or without a home folder.
-    os.environ.setdefault("MPLCONFIGDIR", str(private_folder() / "matplotlib"))
-    from pathsieve_tools.report.document import compose
-    from pathsieve_tools.report.drawing import house_style
+    from pathsieve.reporting.files import report_files
 
     as_pdf = format == "pdf" if format else bool(context.output and context.output.suffix.lower() == ".pdf")
-    with house_style():
-        document = compose(datasets, title)
-        context.say(document.headline)
-        if as_pdf:
-            from pathsieve_tools.report.pdf import to_pdf
-
-            return to_pdf(document)
-        from pathsieve_tools.report.html import to_html
-
-        return to_html(document)
+    format = "pdf" if as_pdf else "html"
+    return report_files(datasets, context, title=title, formats=[format])[f"report.{format}"]

@@ -1,4 +1,4 @@
-"""Genotype quality control, and the association scan."""
+"""The association scan, in the report."""
 
 from functools import partial
 from typing import Any
@@ -6,27 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve_tools.report.content import Evidence, Figure, Section, Table
-from pathsieve_tools.report.drawing import BLUE, GREY, ORANGE, SKY, points
+from pathsieve.reporting import Evidence, Figure, Section, Table
+from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, SKY, points
 
 _MOST_PLAIN_POINTS = 20_000
 
 
-def quality(evidence: Evidence) -> Section | None:
-    if evidence.holder("qc") is None:
-        return None
-    tables = [
-        Table("Failures by check", evidence.table("qc")),
-        Table("Removed training samples", evidence.table("removed-samples"), 200, folded=True),
-        Table("Principal components", evidence.table("components"), folded=True),
-    ]
-    return Section("Genotype quality", evidence.said("snp-qc"), tables=tables)
-
-
-def association(evidence: Evidence) -> Section | None:
-    data = evidence.holder("association")
-    record = data.last_step("clump") if data else None
-    if data is None or record is None:
+def section(evidence: Evidence) -> Section | None:
+    data, record = evidence.data, evidence.record
+    if "association" not in data.tables:
         return None
     tests, clumps = data.tables["association"].dropna(subset="log10_p"), evidence.table("clumps")
     figures = []
@@ -37,7 +25,7 @@ def association(evidence: Evidence) -> Section | None:
         caption = "Without association or confounding, the points follow the dotted line."
         figures.append(Figure("QQ plot", caption, partial(_quantiles, strength=-tests["log10_p"])))
     shown = clumps.filter(["feature", "chromosome", "position", "counted_allele", "beta", "p_value", "size"])
-    return Section("Association", evidence.said("clump"), figures, [Table("Clumps", shown)])
+    return Section("Association", [evidence.said], figures, [Table("Clumps", shown)])
 
 
 def _worth_drawing(strength: pd.Series) -> Any:

@@ -1,74 +1,29 @@
-"""What a report is made of, whatever it is printed on, and the evidence that its sections draw on."""
+"""What the sections of a report draw on."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from pathsieve import registry
 from pathsieve.comparison.plan import BASELINE
 from pathsieve.comparison.results import NothingToScore, gather
 from pathsieve.comparison.scoring import Scores
 from pathsieve.comparison.verdict import Verdict, verdict_of
-from pathsieve.data import Dataset
+from pathsieve.data import Dataset, StepRecord
+from pathsieve.declare import Tool
 from pathsieve.recipes import label_of, recipe_of
-
-_MOST_ROWS = 25
-
-
-@dataclass(frozen=True)
-class Figure:
-    title: str
-    caption: str
-    draw: Callable[[Any], object]  # given matplotlib axes
-    height: float = 3.2  # inches
-    wide: bool = False
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    rows: pd.DataFrame
-    most: int = _MOST_ROWS
-    folded: bool = False  # a detail, which the page shows on request and the PDF leaves out
-
-    @property
-    def cells(self) -> list[list[str]]:
-        return [[shown(value) for value in row] for row in self.rows.head(self.most).itertuples(index=False)]
-
-    @property
-    def caption(self) -> str:
-        cut = f" (first {self.most} of {len(self.rows):,})" if len(self.rows) > self.most else ""
-        return self.title + cut
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    text: Sequence[str] = ()
-    figures: Sequence[Figure] = ()
-    tables: Sequence[Table] = ()
-    points: Sequence[str] = ()
-    code: str = ""
-
-
-@dataclass(frozen=True)
-class Document:
-    title: str
-    headline: str
-    summary: list[str]
-    sections: list[Section]
 
 
 @dataclass(eq=False)
-class Evidence:
+class Analysis:
+    """All the datasets of one report."""
+
     datasets: Sequence[Dataset]
-    shown_tables: set[str] = field(default_factory=set)
     unscored: str = ""  # why there are no scores
 
     @cached_property
@@ -112,36 +67,35 @@ class Evidence:
         scored = {data.design.outcome for data in self.datasets if "predictions" in data.tables}
         return max(self.datasets, key=lambda data: (data.design.outcome in scored, merit(data)))
 
-    def holder(self, name: str) -> Dataset | None:
-        """The dataset that has this table, which then counts as shown."""
-        self.shown_tables.add(name)
-        return next((data for data in [self.main, *self.datasets] if name in data.tables), None)
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        """For each installed tool that ran, in the order of the steps; the main dataset's by preference."""
+        found: dict[str, Evidence] = {}
+        for data in [self.main, *self.datasets]:
+            for name, record in {record.tool: record for record in data.steps}.items():
+                if name in registry.names(registry.TOOLS):
+                    found.setdefault(name, Evidence(registry.tool(name), record, data, self))
+        return list(found.values())
 
-    def said(self, tool: str) -> list[str]:
-        """A tool's own summary as a sentence, if it ran."""
-        records = filter(None, (data.last_step(tool) for data in [self.main, *self.datasets]))
-        return [sentence(record.summary) for record in records if record.summary][:1]
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What a tool's section is given: the tool's record, and the dataset that holds its results."""
+
+    tool: Tool
+    record: StepRecord
+    data: Dataset
+    analysis: Analysis
+
+    @property
+    def said(self) -> str:
+        """The tool's own summary, as a sentence."""
+        summary = self.record.summary
+        return summary and f"{summary[0].upper()}{summary[1:]}".rstrip(".") + "."
 
     def table(self, name: str) -> pd.DataFrame:
         """The named table, or an empty one."""
-        holder = self.holder(name)
-        return pd.DataFrame() if holder is None else holder.tables[name]
-
-
-def sentence(summary: str) -> str:
-    return f"{summary[0].upper()}{summary[1:]}".rstrip(".") + "."
-
-
-def shown(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
-    if pd.isna(value):
-        return ""
-    if isinstance(value, int | np.integer):
-        return f"{value:,}"
-    if isinstance(value, float | np.floating):
-        return f"{value:,.0f}" if 1e3 <= abs(float(value)) < 1e12 else f"{value + 0.0:.3g}"
-    return str(value)
+        return self.data.tables.get(name, pd.DataFrame())
 
 
 def _differences(recipes: list[list[str]]) -> list[str]:

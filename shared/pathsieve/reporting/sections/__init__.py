@@ -1,0 +1,1 @@
+"""The sections that belong to no one tool."""
