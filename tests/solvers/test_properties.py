@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from scipy import sparse
+from scipy import sparse, special
 
 from pathsieve.errors import UserError
 from pathsieve.solvers import (
@@ -30,6 +30,8 @@ def cohort(kind, n=60, p=90, seed=0, strength=1.0):
     z = rng.normal(size=(n, p)) + rng.normal(size=(n, 1))
     signal = strength * (z[:, 2] - z[:, 3] + z[:, 4] - z[:, 5])
     x = z * rng.uniform(0.1, 10, p) + rng.normal(0, 20, p)
+    if kind == "multiclass":
+        return x, 1.0 * (np.outer(signal, [-1, 0, 0.2, 1]) + rng.gumbel(size=(n, 4))).argmax(axis=1)
     if kind == "survival":
         times = np.ceil(5 * rng.exponential(np.exp(-signal)))
         return x, np.column_stack([times, rng.random(n) < 0.8])
@@ -53,6 +55,8 @@ def folds_of(make_design, x, y, count=5):
 
 
 def residuals_by_definition(kind, y, predictor):
+    if kind == "multiclass":
+        return (y[:, None] == np.arange(predictor.shape[1])) - special.softmax(predictor, axis=1)
     if kind != "survival":
         return y - (predictor if kind == "continuous" else 1 / (1 + np.exp(-predictor)))
     at_risk = (y[:, 0] >= y[:, [0]]) * np.exp(predictor)
@@ -89,7 +93,7 @@ def test_group_fits_are_stationary(kind, mcp, seed):
         assert (scores <= slopes + 2e-5).all()
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "multiclass"])
 def test_no_column_outside_the_working_set_is_missed(kind):
     x, y = cohort(kind, p=3000)
     weights = np.random.default_rng(1).uniform(0.5, 2, x.shape[1])
@@ -98,8 +102,8 @@ def test_no_column_outside_the_working_set_is_missed(kind):
     assert path.converged.all() and 2 not in path.columns
     standardized = (x - x.mean(axis=0)) / x.std(axis=0)
     for place in np.flatnonzero(~path.saturated)[::7]:
-        scores = residuals_by_definition(kind, y, path.predict(x)[:, place]) @ standardized / len(y)
-        left_out = path.coefficients()[place] == 0
+        scores = residuals_by_definition(kind, y, path.predict(x)[:, place]).T @ standardized / len(y)
+        left_out = path.coefficients()[place].T == 0
         assert (np.abs(scores) <= 1.02 * path.penalties[place] * weights)[left_out].all()
 
 
@@ -121,7 +125,7 @@ def designs(p):
 
 
 @pytest.mark.parametrize("name", ["lasso", "ridge", "groups"])
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "multiclass"])
 def test_a_penalty_gives_one_solution_alone_or_in_any_path(kind, name):
     x, y = cohort(kind)
     design = designs(x.shape[1])[name](x)
@@ -244,6 +248,23 @@ def test_degenerate_problems_give_the_null_model(kind):
     for make in designs(x.shape[1]).values():
         path = fit_path(make(x), np.zeros_like(y), kind)
         assert np.abs(path.values).max(initial=0) < 1e-6
+
+
+def test_many_classes_with_no_column_get_their_shares_even_if_a_fold_lacks_one():
+    y, x = np.repeat([0.0, 1, 2], [30, 19, 1]), np.ones((50, 2))
+    for make in (ElasticNet, Ridge):
+        result = cross_validate(make(x), y, "multiclass", folds_of(make, x, y))
+        assert result.usable.all() and np.isfinite(result.errors).all()
+        np.testing.assert_allclose(special.softmax(result.path.intercepts[0]), [0.6, 0.38, 0.02], atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "multiclass"])
+def test_a_tangent_curves_as_the_residuals_change(kind):
+    y = cohort(kind)[1]
+    loss = loss_of(y, kind)
+    predictor, move = np.random.default_rng(0).normal(size=(2, len(y), loss.outputs)).squeeze()
+    before, after = (residuals_by_definition(kind, y, predictor + step * move) for step in (-1e-5, 1e-5))
+    np.testing.assert_allclose(loss.at(predictor).curve(move), (before - after) / 2e-5, atol=1e-7)
 
 
 def test_cox_loss_survives_huge_predictors():

@@ -72,6 +72,34 @@ def test_elastic_net_matches_glmnet(family, alpha, rotated, factors):
     assert tuning.choose("1se") == (expected["cvm"] <= best["cvm"] + best["cvsd"]).argmax()
 
 
+@pytest.mark.parametrize("factors", ["ones", "mixed"])
+@pytest.mark.parametrize("alpha", [0, 0.5, 1])
+def test_multinomial_matches_glmnet(alpha, factors):
+    folder, name = REFERENCE / "glmnet", f"{alpha}|{factors}"
+    x, y = read(folder, "X").to_numpy(), read(folder, "multinomial_y")["class"].to_numpy(float)
+    expected = read(folder, "multinomial_path_and_cv").query(f"fit == {name!r}")
+    weights = read(folder, "penalty_factors")[factors].to_numpy()
+    l1, l2 = alpha * weights / weights.mean(), (1 - alpha) * weights / weights.mean()
+    make_design = partial(ElasticNet, l1=l1, l2=l2) if alpha else partial(Ridge, l2=l2)
+    folds, penalties = folds_of(folder, make_design, x, y), expected["lambda"].to_numpy()
+
+    tuning = cross_validate(make_design(x), y, "multiclass", folds, penalties, accuracy=TIGHT)
+    assert tuning.usable.all()
+    np.testing.assert_allclose(tuning.errors, expected["cvm"], rtol=1e-5)
+    np.testing.assert_allclose(tuning.standard_errors, expected["cvsd"], rtol=1e-5)
+    for path, tolerance in (
+        (tuning.path, 1e-7),
+        (fit_path(make_design(x), y, "multiclass", penalties), 5e-3),
+    ):
+        deviances = [loss_of(y, "multiclass").deviance(logits) for logits in path.predict(x).swapaxes(0, 1)]
+        np.testing.assert_allclose(deviances, expected["deviance"], rtol=tolerance)
+    beta = read(folder, "multinomial_beta_L4").query("fit == @name").filter(like="X").to_numpy()
+    found = np.vstack([tuning.path.intercepts[3], tuning.path.coefficients()[3]])
+    unpenalized = np.append(True, weights == 0)  # these are defined only up to a constant
+    gaps = found - beta
+    np.testing.assert_allclose(gaps - unpenalized[:, None] * gaps[:, :1], 0, atol=1e-5)
+
+
 def group_problem(folder):
     table, pairs = read(folder, "X"), read(folder, "groups")
     codes, names = pd.factorize(pairs["group"])

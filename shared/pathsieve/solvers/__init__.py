@@ -1,12 +1,13 @@
-"""Penalised regression for continuous, binary and survival outcomes, on one solver.
+"""Penalised regression for every kind of outcome, on one solver.
 
     design = ElasticNet(x, l1=0.5, l2=0.5)       # or Ridge(x), or Groups(x, membership)
     path = fit_path(design, y, "binary")         # path.coefficients(), path.predict(new_x), path.converged
     tuning = cross_validate(design, y, "binary", folds)
     best = tuning.path.coefficients()[tuning.choose()]
 
-`y` is a float vector, or for "survival" an (n, 2) array of time and event. A design can be reused for many
-outcomes. To add single columns to a group model, give each a group of its own, or leave it unpenalised.
+`y` is a float vector, or for "survival" an (n, 2) array of time and event. For "multiclass" it holds codes
+from 0, and each class's coefficients are penalised by themselves. A design can be reused for many outcomes.
+To add single columns to a group model, give each a group of its own, or leave it unpenalised.
 `loss_of` gives deviances and residuals.
 `gram` has an active-set solver for thousands of small fits inside other kernels, such as `bootstrap`'s.
 """

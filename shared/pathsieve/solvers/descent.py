@@ -1,78 +1,109 @@
 """Block coordinate descent on a quadratic model of the loss, with Anderson acceleration.
 
-A block is a run of rows of `bases`, orthonormal and centred, whose coefficients c cost
-`l1 * |c| + l2 * |c|^2 / 2`. A column of the elastic net is a block of one row.
+A block is a run of coefficients c that cost `l1 * |c| + l2 * |c|^2 / 2`, on rows of `bases` that are
+orthonormal and centred. A column of the elastic net is a block of one. With many classes, a coefficient
+moves one class's logits, and the classes share the rows of `bases`.
 
 With `on_gram`, the same sweeps run on the Hessian in the coefficients, at a cost that does not depend on the
 number of samples. The state's residuals are then the scores, and its shift is each coefficient's change
-times their number.
+times the number of samples.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import subroutine
-from pathsieve.solvers.losses import Loss, curve
+from pathsieve.solvers.losses import MULTICLASS, Loss, curve
 
 _MEMORY = 5  # sweeps between extrapolations
 _FLATTEST = 1e-12
+_START: Any = np.uint64(0)  # offsets are unsigned, or checks for negative indices would keep loops scalar
 
 
 class Model(NamedTuple):
-    """The penalised quadratic model. Arrays run over blocks, or over the rows of `bases`."""
+    """The penalised quadratic model. Arrays run over blocks, or over coefficients."""
 
     loss: Loss
     bases: Floats
-    starts: Ints  # each block's first row, then the number of rows
+    sources: Ints  # each coefficient's row of `bases`; unsigned, as is the next
+    offsets: Ints  # where its class begins in the predictor
+    starts: Ints  # each block's first coefficient, then the number of them
     l1: Floats
     l2: Floats
     limits: Floats  # the largest violation of optimality that each block may keep
     curvature: Floats  # the loss's, when the Hessian was last renewed
-    curved: Floats  # the Hessian times each row of `bases`
+    curved: Floats  # the Hessian times each row of `bases`; none with many classes
     eigenvalues: Floats  # of each block's own Hessian
     eigenvectors: Floats  # likewise, one after another; none for a block that takes gradient steps
     eigenvector_starts: Ints
-    gram: Floats  # `bases @ curved.T / n`, once sweeps have cost as much as it does
+    gram: Floats  # the Hessian in the coefficients, once sweeps have cost as much as it does
+
+
+@subroutine
+def _fill_hessian(model: Model, first: int, stop: int, hessian: Floats) -> None:
+    """The Hessian of the mean loss in a run of coefficients."""
+    bases, size, n = model.bases, stop - first, model.bases.shape[1]
+    if model.loss.code != MULTICLASS:
+        curve(model.loss, model.curvature, bases[first:stop], model.curved[first:stop])
+        np.dot(bases[first:stop], model.curved[first:stop].T, hessian)
+        for a in range(size):
+            for b in range(size):
+                hessian[a, b] /= n
+        return
+    sources, offsets, weighted = model.sources[first:stop], model.offsets[first:stop], np.empty((size, n))
+    for a in range(size):
+        for i in range(np.uint64(n)):
+            weighted[a, i] = bases[sources[a], i] * model.curvature[1, offsets[a] + i]
+    np.dot(weighted, weighted.T, hessian)
+    for a in range(size):
+        own = weighted[a]
+        for b in range(a + 1):
+            within = row_dot(bases, sources[b], own, _START) if offsets[a] == offsets[b] else 0.0
+            hessian[a, b] = hessian[b, a] = (within - hessian[a, b]) / n
 
 
 @subroutine
 def prepare_block(model: Model, block: int) -> None:
     """Store the eigen-decomposition of a block's Hessian, which makes its updates exact."""
     first, stop = model.starts[block], model.starts[block + 1]
-    size, n = stop - first, model.bases.shape[1]
-    if model.eigenvector_starts[block] == model.eigenvector_starts[block + 1]:
-        weight = 0.0
-        for i in range(n):
-            weight += model.curvature[0, i]
-        model.eigenvalues[first] = weight / n
+    size, n, at = stop - first, model.bases.shape[1], model.eigenvector_starts[block]
+    source, offset, weight = model.sources[first], model.offsets[first], 0.0
+    if at == model.eigenvector_starts[block + 1]:
+        for i in range(np.uint64(n)):
+            weight += model.curvature[0, offset + i]
+    elif size == 1 and model.loss.code == MULTICLASS:
+        for i in range(np.uint64(n)):
+            weight += model.curvature[0, offset + i] * model.bases[source, i] ** 2
+    elif size == 1:
+        curve(model.loss, model.curvature, model.bases[first:stop], model.curved[first:stop])
+        weight = row_dot(model.bases, source, model.curved[first], offset)
+    else:
+        hessian = np.empty((size, size))
+        _fill_hessian(model, first, stop, hessian)
+        values, vectors = np.linalg.eigh(hessian)
+        for a in range(size):
+            model.eigenvalues[first + a] = max(values[a], _FLATTEST)
+            for b in range(size):
+                model.eigenvectors[at + a * size + b] = vectors[b, a]
         return
-    curve(model.loss, model.curvature, model.bases[first:stop], model.curved[first:stop])
-    if size == 1:
-        model.eigenvalues[first] = max(row_dot(model.bases, first, model.curved[first]) / n, _FLATTEST)
-        return
-    values, vectors = np.linalg.eigh(np.dot(model.bases[first:stop], model.curved[first:stop].T))
-    at = model.eigenvector_starts[block]
-    for a in range(size):
-        model.eigenvalues[first + a] = max(values[a] / n, _FLATTEST)
-        for b in range(size):
-            model.eigenvectors[at + a * size + b] = vectors[b, a]
+    model.eigenvalues[first] = max(weight / n, _FLATTEST)
 
 
 @subroutine
-def row_dot(matrix: Floats, row: int, vector: Floats) -> float:
+def row_dot(matrix: Floats, row: int, vector: Floats, offset: int) -> float:
     total = 0.0
-    for i in range(len(vector)):
-        total += matrix[row, i] * vector[i]
+    for i in range(np.uint64(matrix.shape[1])):
+        total += matrix[row, i] * vector[offset + i]
     return total
 
 
 @subroutine
-def _add_row(vector: Floats, weight: float, matrix: Floats, row: int) -> None:
-    for i in range(len(vector)):
-        vector[i] += weight * matrix[row, i]
+def add_row(vector: Floats, offset: int, weight: float, matrix: Floats, row: int) -> None:
+    for i in range(np.uint64(matrix.shape[1])):
+        vector[offset + i] += weight * matrix[row, i]
 
 
 @subroutine
@@ -147,7 +178,7 @@ def _gradient_step(
     model: Model, block: int, state: Floats, scores: Floats, updated: Floats, move: Floats, on_gram: bool
 ) -> None:
     """Update a large block with one number for its Hessian: the curvature met on its last step."""
-    rows, n = len(scores), move.shape[1]
+    rows, cells, n = len(scores), move.shape[1], model.bases.shape[1]
     first, stop = model.starts[block], model.starts[block + 1]
     while True:
         assumed = model.eigenvalues[first]
@@ -157,7 +188,7 @@ def _gradient_step(
         shrinkage = (
             (1.0 - model.l1[block] / norm) / (assumed + model.l2[block]) if norm > model.l1[block] else 0.0
         )
-        for i in range(n):
+        for i in range(cells):
             move[0, i] = move[1, i] = 0.0
         length = 0.0
         for j in range(first, stop):
@@ -166,9 +197,9 @@ def _gradient_step(
             length += change * change
             if on_gram:
                 move[0, j] = n * change
-                _add_row(move[1], change, model.gram, j)
+                add_row(move[1], _START, change, model.gram, j)
             else:
-                _add_row(move[0], change, model.bases, j)
+                add_row(move[0], model.offsets[j], change, model.bases, model.sources[j])
         if length == 0.0:
             return
         if not on_gram:
@@ -180,8 +211,8 @@ def _gradient_step(
     model.eigenvalues[first] = max(met, 0.8 * assumed, _FLATTEST)
     for j in range(first, stop):
         state[j] = updated[j]
-    shift, residuals = state[rows : rows + n], state[rows + n :]
-    for i in range(n):
+    shift, residuals = state[rows : rows + cells], state[rows + cells :]
+    for i in range(cells):
         shift[i] += move[0, i]
         residuals[i] -= move[1, i]
 
@@ -191,15 +222,16 @@ def _sweep(
     model: Model, active: Ints, state: Floats, scores: Floats, rotated: Floats, move: Floats, on_gram: bool
 ) -> float:
     """Update each active block once; return the worst violation met, in units of its limit."""
-    bases, curved = model.bases, model.curved
-    rows, n = len(scores), move.shape[1]
-    shift, residuals = state[rows : rows + n], state[rows + n :]
+    bases, sources, offsets, curved = model.bases, model.sources, model.offsets, model.curved
+    rows, cells, n = len(scores), move.shape[1], bases.shape[1]
+    shift, residuals = state[rows : rows + cells], state[rows + cells :]
+    shares, spilled = model.curvature[1], move[0]
     worst = 0.0
     for block in active:
         first, stop = model.starts[block], model.starts[block + 1]
         l1, l2 = model.l1[block], model.l2[block]
         for j in range(first, stop):
-            scores[j] = residuals[j] if on_gram else row_dot(bases, j, residuals) / n
+            scores[j] = residuals[j] if on_gram else row_dot(bases, sources[j], residuals, offsets[j]) / n
         excess = violation(scores, state, first, stop, l1, l2)
         if excess <= 0.0:
             continue
@@ -218,21 +250,31 @@ def _sweep(
             state[j] = scores[j]
             if on_gram:
                 shift[j] += n * change
-                _add_row(residuals, -change, model.gram, j)
-                continue
-            for i in range(n):
-                shift[i] += change * bases[j, i]
-                residuals[i] -= change * curved[j, i]
+                add_row(residuals, _START, -change, model.gram, j)
+            elif cells == n:
+                for i in range(n):
+                    shift[i] += change * bases[j, i]
+                    residuals[i] -= change * curved[j, i]
+            else:  # what one class gains, all lose in proportion to their shares
+                source, offset = sources[j], offsets[j]
+                for i in range(np.uint64(n)):
+                    shift[offset + i] += change * bases[source, i]
+                for i in range(np.uint64(n)):
+                    spilled[i] = change * bases[source, i] * shares[offset + i]
+                    residuals[offset + i] -= spilled[i]
+                for other in range(0, cells, n):
+                    for i in range(np.uint64(n)):
+                        residuals[np.uint64(other) + i] += spilled[i] * shares[np.uint64(other) + i]
     return worst
 
 
 @subroutine
 def _model_value(model: Model, active: Ints, state: Floats, start_residuals: Floats) -> float:
-    rows, n = len(model.bases), len(start_residuals)
+    rows, cells = len(model.sources), len(start_residuals)
     gain = 0.0
-    for i in range(n):
-        gain += state[rows + i] * (start_residuals[i] + state[rows + n + i])
-    return penalty_of(model, active, state) - 0.5 * gain / n
+    for i in range(cells):
+        gain += state[rows + i] * (start_residuals[i] + state[rows + cells + i])
+    return penalty_of(model, active, state) - 0.5 * gain / model.bases.shape[1]
 
 
 @subroutine
@@ -269,11 +311,11 @@ def minimize_model(
     `state` holds the coefficients, the change in the linear predictor, and the model's residuals.
     All three are linear in the first, so they are extrapolated together.
     """
-    rows = len(model.bases)
-    n = (len(state) - rows) // 2
+    rows = len(model.sources)
+    cells = (len(state) - rows) // 2
     scores, rotated, guess = np.empty(rows), np.empty(rows), np.empty(len(state))
-    move = np.empty((2, n))
-    start_residuals = state[rows + n :].copy()
+    move = np.empty((2, cells))
+    start_residuals = state[rows + cells :].copy()
     history = np.empty((_MEMORY + 1, len(state)))
     stored = 0
     for sweep in range(max_sweeps):
@@ -294,24 +336,21 @@ def minimize_model(
 
 @subroutine
 def fill_gram(model: Model) -> None:
-    curve(model.loss, model.curvature, model.bases, model.curved)
-    np.dot(model.bases, model.curved.T, model.gram)
-    rows, n = model.bases.shape
-    for a in range(rows):
-        for b in range(rows):
-            model.gram[a, b] /= n
+    _fill_hessian(model, 0, len(model.sources), model.gram)
 
 
 @subroutine
 def minimize_on_gram(model: Model, active: Ints, state: Floats, goal: float, max_sweeps: int) -> int:
     """As `minimize_model`, but for leaving the state's residuals as they were."""
-    rows, n = model.bases.shape
-    small = np.zeros(3 * rows)
+    bases, sources, offsets = model.bases, model.sources, model.offsets
+    rows, cells = len(sources), model.curvature.shape[1]
+    small, shift, residuals = np.zeros(3 * rows), state[rows : rows + cells], state[rows + cells :]
     for j in range(rows):
-        small[j], small[2 * rows + j] = state[j], row_dot(model.bases, j, state[rows + n :]) / n
+        small[j] = state[j]
+        small[2 * rows + j] = row_dot(bases, sources[j], residuals, offsets[j]) / bases.shape[1]
     sweeps = minimize_model(model, active, small, goal, max_sweeps, True)
     for j in range(rows):
         if small[j] != state[j]:
-            _add_row(state[rows : rows + n], small[j] - state[j], model.bases, j)
+            add_row(shift, offsets[j], small[j] - state[j], bases, sources[j])
             state[j] = small[j]
     return sweeps

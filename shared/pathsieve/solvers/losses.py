@@ -1,10 +1,12 @@
-"""The losses: squared error, the logistic likelihood and Cox's partial likelihood (Breslow ties).
+"""The losses: squared error, and the logistic, multinomial and Cox (Breslow ties) likelihoods.
 
 The solver needs two things of a loss: `evaluate` (value, residuals, curvature) and `curve`
 (the product of its Hessian with a vector). A new loss is one more branch in each.
+With many classes, the kernels' vectors hold all rows for the first class, then for the next.
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,41 +15,66 @@ from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel
 from pathsieve.stats.risk_sets import RiskSets
 
-KINDS = ("continuous", "binary", "survival")
-CONTINUOUS, BINARY, SURVIVAL = range(3)
+KINDS = ("continuous", "binary", "survival", "multiclass")
+CONTINUOUS, BINARY, SURVIVAL, MULTICLASS = range(4)
 
 _SMALLEST_WEIGHT = 1e-12
 
 
+class Tangent(NamedTuple):
+    """A loss about one predictor. Vectors have that predictor's shape."""
+
+    value: float  # the mean loss
+    residuals: Floats  # minus the gradient of the summed loss
+    curve: Callable[[Floats], Floats]  # multiplies by the Hessian of the summed loss
+
+
 class Loss(NamedTuple):
-    """An outcome in the form that the kernels read. Build it with `loss_of`."""
+    """An outcome in the form that the kernels read. Build it with `loss_of`.
+
+    A predictor has a number for each row, or with many classes a row of logits.
+    """
 
     code: int
-    response: Floats  # the outcome, or the event indicator
+    response: Floats  # the outcome, the class's code, or the event indicator
     order: Ints  # survival: the rows from the latest time to the earliest
     deaths: Floats  # survival: along `order`, each time's events, at the last row with that time
 
+    @property
+    def outputs(self) -> int:
+        """How many numbers a model gives each row."""
+        return int(self.response.max()) + 1 if self.code == MULTICLASS else 1
+
     def deviance(self, predictor: Floats) -> float:
         """Twice the log likelihood lost against a perfect fit; for squared error, the sum of squares."""
-        return 2 * len(predictor) * (self._evaluate(predictor)[0] - self.floor())
+        return 2 * len(predictor) * (self.at(predictor).value - self.floor())
 
     def residuals(self, predictor: Floats) -> Floats:
         """Observed minus expected; for survival, martingale residuals. Scores are `x.T @ residuals`."""
-        return self._evaluate(predictor)[1]
+        return self.at(predictor).residuals
 
     def floor(self) -> float:
         """The mean loss of a perfect fit, which tied events keep above zero."""
         tied = self.deaths[self.deaths > 1]
         return float(tied @ np.log(tied)) / len(self.response)
 
-    def _evaluate(self, predictor: Floats) -> tuple[float, Floats]:
-        residuals, curvature = np.empty(len(predictor)), np.zeros((2, len(predictor)))
-        value = evaluate(self, np.array(predictor, dtype=np.float64), residuals, curvature)
-        return value, residuals
+    def at(self, predictor: Floats) -> Tangent:
+        shape, size = predictor.T.shape, predictor.size
+        residuals, curvature = np.empty(size), np.zeros((2, size))
+        value = evaluate(self, predictor.T.astype(np.float64).flatten(), residuals, curvature)
+
+        def curved(vector: Floats) -> Floats:
+            if self.code in (CONTINUOUS, BINARY):  # `curve` would profile out the intercept
+                return curvature[0] * vector
+            product = np.empty((1, size))
+            curve(self, curvature, vector.T.astype(np.float64).flatten()[None], product)
+            return product.reshape(shape).T
+
+        return Tangent(value, residuals.reshape(shape).T, curved)
 
 
 def loss_of(y: Floats, kind: str) -> Loss:
-    """`y` is a vector (0 or 1 if `kind` is binary), or for survival an (n, 2) array of time and event."""
+    """`y` is a vector (of codes from 0, for classes), or for survival an (n, 2) array of time and event."""
     code = KINDS.index(kind)
     if code != SURVIVAL:
         return Loss(code, np.array(y, dtype=np.float64), np.empty(0, np.int64), np.empty(0))
@@ -57,9 +84,9 @@ def loss_of(y: Floats, kind: str) -> Loss:
 
 @kernel
 def evaluate(loss: Loss, predictor: Floats, residuals: Floats, curvature: Floats) -> float:
-    """Return the mean loss. Fill in the residuals, and what `curve` needs: row weights, then risk shares."""
-    n = len(predictor)
+    """Return the mean loss. Fill in the residuals, and what `curve` needs: row weights, then shares."""
     y = loss.response
+    n = len(y)
     total = 0.0
     if loss.code == CONTINUOUS:
         for i in range(n):
@@ -73,6 +100,19 @@ def evaluate(loss: Loss, predictor: Floats, residuals: Floats, curvature: Floats
             residuals[i] = y[i] - 1.0 + lesser if predictor[i] > 0 else y[i] - lesser
             curvature[0, i] = max(lesser * (1.0 - lesser), _SMALLEST_WEIGHT)
             total += math.log1p(odds) + (max(predictor[i], 0.0) - y[i] * predictor[i])
+    elif loss.code == MULTICLASS:
+        for i in range(n):
+            own, largest, odds = i + n * int(y[i]), -math.inf, 0.0
+            for at in range(i, len(predictor), n):
+                largest = max(largest, predictor[at])
+            for at in range(i, len(predictor), n):
+                curvature[1, at] = math.exp(predictor[at] - largest)
+                odds += curvature[1, at]
+            for at in range(i, len(predictor), n):
+                share = curvature[1, at] = curvature[1, at] / odds
+                residuals[at] = (at == own) - share
+                curvature[0, at] = max(share * (1.0 - share), _SMALLEST_WEIGHT)
+            total += math.log(odds) + (largest - predictor[own])
     else:
         # Each row's share of its own risk set stays in [0, 1], where the risks themselves overflow.
         log_risk = -math.inf
@@ -95,8 +135,8 @@ def evaluate(loss: Loss, predictor: Floats, residuals: Floats, curvature: Floats
 
 @kernel
 def curve(loss: Loss, curvature: Floats, vectors: Floats, products: Floats) -> None:
-    """Multiply each row of `vectors` by the Hessian, with the intercept profiled out."""
-    n = vectors.shape[1]
+    """Multiply each row of `vectors` by the Hessian, with a lone intercept profiled out."""
+    n = len(loss.response)
     for j in range(len(vectors)):
         if loss.code == SURVIVAL:
             risk_set_mean = 0.0
@@ -111,6 +151,13 @@ def curve(loss: Loss, curvature: Floats, vectors: Floats, products: Floats) -> N
                 own = curvature[1, k] * carried
                 carried -= own
                 products[j, i] = curvature[0, i] * vectors[j, i] - own
+        elif loss.code == MULTICLASS:
+            for i in range(n):
+                mean = 0.0
+                for at in range(i, vectors.shape[1], n):
+                    mean += curvature[1, at] * vectors[j, at]
+                for at in range(i, vectors.shape[1], n):
+                    products[j, at] = curvature[1, at] * (vectors[j, at] - mean)
         else:
             weighted, weight = 0.0, 0.0
             for i in range(n):

@@ -9,6 +9,7 @@ from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.compiled import kernel, subroutine
 from pathsieve.solvers.descent import (
     Model,
+    add_row,
     block_norm,
     fill_gram,
     minimize_model,
@@ -36,6 +37,14 @@ class Run(NamedTuple):
     intercepts: Floats
     losses: Floats
     residuals: Floats
+
+
+class Layout(NamedTuple):
+    """A working set's coefficients, led by a block of unpenalised columns and one of classes' intercepts."""
+
+    sizes: Ints  # by block
+    sources: Ints  # by coefficient: its row of the bases
+    classes: Ints  # and the class whose logits it moves
 
 
 class Settings(NamedTuple):
@@ -88,10 +97,8 @@ def _start(model: Model, run: Run, row: int, reach: float, work: Workspace) -> N
         for j in range(model.starts[block], model.starts[block + 1]):
             if agreement <= 0.0:
                 guess[j] = 0.0
-                continue
-            coefficient = guess[j]
-            for i in range(len(predictor)):
-                predictor[i] += coefficient * model.bases[j, i]
+            else:
+                add_row(predictor, model.offsets[j], guess[j], model.bases, model.sources[j])
     run.losses[row] = evaluate(model.loss, predictor, run.residuals[row], work.curvature)
 
 
@@ -100,20 +107,20 @@ def _check(
     model: Model, l1: Floats, run: Run, row: int, settings: Settings, work: Workspace
 ) -> tuple[float, int]:
     """Return the worst violation in units of its limit, and the number of blocks listed as active."""
-    rows, n = model.bases.shape
+    rows, n = len(model.sources), model.bases.shape[1]
     coefficients, residuals, scores = run.coefficients[row], run.residuals[row], work.state
     total, squares = 0.0, 0.0
-    for i in range(n):
+    for i in range(len(residuals)):
         total += residuals[i]
         squares += residuals[i] * residuals[i]
-    spread = math.sqrt(squares / n) + settings.residual_floor
+    spread = math.sqrt(squares / len(residuals)) + settings.residual_floor
     tightest = 0.01 * settings.tolerance * spread
     worst = abs(total) / n / tightest
     count = 0
     for block in range(len(l1)):
         first, stop = model.starts[block], model.starts[block + 1]
         for j in range(first, stop):
-            scores[j] = row_dot(model.bases, j, residuals) / n
+            scores[j] = row_dot(model.bases, model.sources[j], residuals, model.offsets[j]) / n
         scale = run.penalties[row] * l1[block] + spread * math.sqrt(model.l2[block] / rows)
         model.limits[block] = max(settings.tolerance * scale, tightest)
         excess = violation(scores, coefficients, first, stop, model.l1[block], model.l2[block])
@@ -153,6 +160,7 @@ def _minimize(model: Model, active: Ints, work: Workspace, goal: float, max_swee
         width, allowed = 1, max_sweeps
         for block in active:
             width += model.starts[block + 1] - model.starts[block]
+        width *= (len(work.predictor) // model.bases.shape[1] + 2) // 3  # an update touches every class
         if len(model.gram):
             allowed = min(
                 max(model.gram.size // _GRAM_ENTRIES_AN_UPDATE - work.updates[0], 0) // width, max_sweeps
@@ -171,7 +179,7 @@ def _step(
     model: Model, active: Ints, run: Run, row: int, work: Workspace, goal: float, max_sweeps: int
 ) -> int:
     """Minimise the quadratic model, and move toward that point as far as lowers the objective."""
-    rows, n = model.bases.shape
+    rows, n = len(model.sources), len(work.predictor)
     coefficients, residuals = run.coefficients[row], run.residuals[row]
     state, weights = work.state, model.curvature[0]
     total, weight = 0.0, 0.0
@@ -249,40 +257,44 @@ def _solve_run(
 
 
 def solve_run(
-    loss: Loss, bases: Floats, sizes: Ints, l1: Floats, l2: Floats, run: Run, settings: Settings
+    loss: Loss, bases: Floats, layout: Layout, l1: Floats, l2: Floats, run: Run, settings: Settings
 ) -> tuple[int, bool]:
     """Fill `run` from its third row, stopping after a saturated or failed fit.
 
     Return the number of rows that now hold a fit, and whether the last of them converged.
     """
-    (rows, n), blocks = bases.shape, len(sizes)
+    sizes, n, cells = layout.sizes, bases.shape[1], run.residuals.shape[1]
+    rows, blocks = len(layout.sources), len(sizes)
     starts, squares = np.zeros((2, blocks + 1), np.int64)
     np.cumsum(sizes, out=starts[1:])
     exact = sizes <= _LARGEST_EXACT
-    exact[0] = True
+    exact[:2] = True
     np.cumsum(sizes * sizes * exact, out=squares[1:])
     slopes, bends, limits = np.empty((3, blocks))
-    curved, eigenvalues, eigenvectors = np.empty_like(bases), np.empty(rows), np.empty(squares[-1])
+    curved = np.empty((rows if cells == n else 0, n))
+    eigenvalues, eigenvectors = np.empty(rows), np.empty(squares[-1])
     model = Model(
         loss,
         bases,
+        layout.sources.astype(np.uint64),
+        layout.classes.astype(np.uint64) * np.uint64(n),
         starts,
         slopes,
         bends,
         limits,
-        np.zeros((2, n)),
+        np.zeros((2, cells)),
         curved,
         eigenvalues,
         eigenvectors,
         squares,
-        np.empty((rows, rows) if rows <= 2 * n else (0, 0)),
+        np.empty((rows, rows) if rows <= max(2 * n, cells // 2) else (0, 0)),
     )
     work = Workspace(
-        predictor=np.empty(n),
-        curvature=np.zeros((2, n)),
+        predictor=np.empty(cells),
+        curvature=np.zeros((2, cells)),
         prepared=np.zeros(blocks, np.bool_),
         active=np.empty(blocks, np.int64),
-        state=np.empty(rows + 2 * n),
+        state=np.empty(rows + 2 * cells),
         updates=np.zeros(1, np.int64),
     )
     return _solve_run(model, l1, l2, run, settings, work)

@@ -11,13 +11,13 @@ from pathsieve.base.arrays import Floats, Mask
 from pathsieve.base.parallel import thread_map
 from pathsieve.errors import UserError
 from pathsieve.solvers.design import BlockDesign
-from pathsieve.solvers.losses import BINARY, CONTINUOUS, loss_of
+from pathsieve.solvers.losses import BINARY, CONTINUOUS, MULTICLASS, loss_of
 from pathsieve.solvers.path import DEFAULT_ACCURACY, Accuracy, Path, Tracer
 
 _MEMORY_SHARE = 0.25  # of what is free; folds that need more are dropped between rounds and built again
 _PATIENCE, _COSTLY_PATIENCE = 10, 3  # penalties past the best one before the search may end
 _EXTENSIONS = 3  # the default grid may grow to this many times its length
-_SUREST_LOGIT = np.log((1 - 1e-5) / 1e-5)
+_SUREST = 1e-5  # held-out probabilities are kept this far from 0 and 1
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Fold:
     y: Floats
     held_out_x: Floats
     held_out_y: Floats
-    offset: float = 0.0  # added to the held-out predictor when it is scored; see `prevalence_offset`
+    offset: Floats | float = 0.0  # added to the held-out predictor when it is scored; see `prevalence_offset`
 
 
 @dataclass(frozen=True)
@@ -70,17 +70,20 @@ class Tuning:
         )
 
 
-def prevalence_offset(fitted_y: Floats, real_y: Floats) -> float:
-    """The shift that takes a logistic model from a sampler's class balance back to that of real rows."""
-    odds = [(y.sum() + 0.5) / ((1 - y).sum() + 0.5) for y in (real_y, fitted_y)]
-    return float(np.log(odds[0] / odds[1]))
+def prevalence_offset(fitted_y: Floats, real_y: Floats) -> Floats:
+    """What takes log odds, or each class's logit, from a sampler's class balance back to the real rows'."""
+    real = np.bincount(real_y.astype(int), minlength=2) + 0.5
+    shifts = np.log(real / (np.bincount(fitted_y.astype(int), minlength=len(real)) + 0.5))
+    return shifts[1] - shifts[0] if len(real) == 2 else shifts
 
 
 class _FoldRun:
     """One fold's way down the grid."""
 
-    def __init__(self, build: Callable[[], Fold], kind: str, accuracy: Accuracy, room: float) -> None:
-        self._build, self._kind, self._accuracy, self._room = build, kind, accuracy, room
+    def __init__(
+        self, build: Callable[[], Fold], kind: str, start: Callable[..., Tracer], room: float
+    ) -> None:
+        self._build, self._kind, self._start, self._room = build, kind, start, room
         self._kept: Fold | None = None
         self.tracer: Tracer
         self.predictors: list[Floats] = []
@@ -90,7 +93,7 @@ class _FoldRun:
     def advance(self, penalties: Floats) -> None:
         fold = self._kept or self._build()
         if not self.errors:
-            self.tracer = Tracer(fold.design, fold.y, self._kind, self._accuracy)
+            self.tracer = self._start(fold.design, fold.y)
         path = self.tracer.advance(fold.design, penalties)
         self.predictors.append(path.predict(fold.held_out_x))
         self.errors += _errors(fold, path, self.predictors[-1] + fold.offset, self._kind).tolist()
@@ -102,9 +105,11 @@ def _errors(fold: Fold, path: Path, predictors: Floats, kind: str) -> Floats:
     training = loss_of(fold.y, kind)
     if training.code == CONTINUOUS:
         return np.mean((fold.held_out_y[:, None] - predictors) ** 2, axis=0)
-    if training.code == BINARY:
-        margins = (2 * fold.held_out_y[:, None] - 1) * np.clip(predictors, -_SUREST_LOGIT, _SUREST_LOGIT)
-        return 2 * np.logaddexp(0, -margins).mean(axis=0)
+    if training.code in (BINARY, MULTICLASS):
+        logits = predictors if predictors.ndim == 3 else np.stack([np.zeros_like(predictors), predictors], 2)
+        own = logits[np.arange(len(logits)), :, fold.held_out_y.astype(int)]
+        surprises = np.logaddexp.reduce(logits, axis=2) - own
+        return 2 * surprises.clip(-np.log1p(-_SUREST), -np.log(_SUREST)).mean(axis=0)
     # A few held-out rows make poor risk sets, so score what they add to the training rows' deviance.
     together = loss_of(np.vstack([fold.y, fold.held_out_y]), kind)
     design, columns = fold.design, path.columns
@@ -151,7 +156,8 @@ def cross_validate(
     """
     tracer = Tracer(design, y, kind, accuracy)
     room = _MEMORY_SHARE * memory.available_bytes() / len(folds)
-    runs = [_FoldRun(build, kind, accuracy, room) for build in folds]
+    start = partial(Tracer, kind=kind, accuracy=accuracy, outputs=tracer.outputs)
+    runs = [_FoldRun(build, kind, start, room) for build in folds]
     if penalties is not None:
         thread_map(partial(_FoldRun.advance, penalties=penalties), runs, threads)
     else:
