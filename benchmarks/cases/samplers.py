@@ -54,7 +54,12 @@ def samplers(folder):
         "rus": under_sampling.RandomUnderSampler(random_state=0),
         "enn": under_sampling.EditedNearestNeighbours(),
         "allknn": under_sampling.AllKNN(),
+        "borderline-smote": over_sampling.BorderlineSMOTE(random_state=0),
+        "smote-enn": combine.SMOTEENN(random_state=0),
+        "tomek": under_sampling.TomekLinks(),
+        "near-miss": under_sampling.NearMiss(),
     }
+    wrapped = ("svm-smote", "borderline-smote", "smote-enn", "tomek", "near-miss")
     for rows, columns in ((500, 3000), (10_000, 300)):
         dataset = expression(rows, columns, rows // 8)
         values, repeats = dataset.values(), 3 if rows < 1000 else 1
@@ -64,7 +69,7 @@ def samplers(folder):
                 time_call(partial(registry.tool("resample"), dataset, method=method, threads=1), repeats),
                 "imbalanced-learn",
                 time_call(partial(standardized_resample, sampler, values, dataset.y), repeats),
-                target=1 / 1.5 if method == "svm-smote" else 2,
+                target=1 / 1.5 if method in wrapped else 2,
                 note="Both sides standardise first." + " Both wrap libsvm." * (method == "svm-smote"),
             )
 

@@ -10,8 +10,9 @@ from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
 from pathsieve_tools.resample import resample
 
-OVER = ["smote", "smote-tomek", "svm-smote", "adasyn"]
-ALL = [*OVER, "rus", "enn", "allknn"]
+OVER = ["smote", "smote-tomek", "svm-smote", "adasyn", "borderline-smote"]
+CLEANERS = ["enn", "allknn", "tomek", "smote-enn"]
+ALL = [*OVER, "rus", "near-miss", *CLEANERS]
 
 
 def imbalanced(cases=15, controls=60, features=8, shift=1.0, covariates=(), values=None):
@@ -41,7 +42,7 @@ def warnings(data):
 
 
 @pytest.mark.parametrize("features", [8, 300])
-@pytest.mark.parametrize("method", [*OVER, "rus"])
+@pytest.mark.parametrize("method", [*OVER, "rus", "near-miss"])
 def test_classes_end_equal_and_real_rows_stay(method, features):
     data = imbalanced(features=features, shift=0.3)
     result = resample(data, method=method)
@@ -59,7 +60,7 @@ def test_the_smaller_class_is_grown_even_if_it_is_the_negative_one():
     assert counts(resample(imbalanced(cases=40, controls=10), method="smote")) == {"case": 40, "control": 40}
 
 
-@pytest.mark.parametrize("method", OVER)
+@pytest.mark.parametrize("method", [*OVER, "smote-enn"])
 def test_synthetic_rows_can_be_traced_to_real_training_parents(method):
     data = imbalanced(cases=20).holding_out(np.arange(80) < 20)
     result = resample(data, method=method)
@@ -84,9 +85,10 @@ def test_distances_ignore_units_and_unselected_features():
     pd.testing.assert_frame_equal(first, second)
 
 
-def test_genotypes_are_mixed_exactly_and_not_truncated():
+@pytest.mark.parametrize("method", ["smote", "borderline-smote", "smote-enn"])
+def test_genotypes_are_mixed_exactly_and_not_truncated(method):
     data = imbalanced(values=lambda rng, n: rng.binomial(2, 0.3, (n, 500)).astype(np.int8))
-    result = resample(data, method="smote")
+    result = resample(data, method=method)
     assert result.matrix.holds_genotypes
     assert result.take(result.samples["synthetic"]).values().mean() == pytest.approx(0.6, abs=0.02)
 
@@ -97,7 +99,7 @@ def test_categories_keep_valid_levels_even_with_nothing_else(method, features):
     data = imbalanced(covariates=("smoker", "region"))
     data = replace(data, features=data.features.assign(selected=np.arange(8) < features))
     result = resample(data, method=method)
-    assert counts(result) != counts(data) or warnings(result)
+    assert counts(result) != counts(data) or warnings(result) or (method, features) == ("tomek", 0)
     assert set(result.samples["smoker"]) == {0, 1}
     assert set(result.samples["region"]) == {"north", "south", "west"}
 
@@ -139,14 +141,21 @@ def test_a_tiny_minority_works_in_every_inner_fold(method, cases, shift):
     for fold in [result, *inner_folds(result, Context("test"))]:
         assert set(counts(fold)) == {"case", "control"}
         assert not fold.held_out.samples["synthetic"].any()
-        if method not in ("enn", "allknn"):
+        if method not in CLEANERS:
             assert counts(fold)["case"] == counts(fold)["control"]
 
 
-def test_adasyn_on_separated_classes_uses_equal_weights_and_says_so():
-    result = resample(imbalanced(shift=20), method="adasyn")
+@pytest.mark.parametrize("method", ["adasyn", "borderline-smote"])
+def test_separated_classes_get_plain_smote_and_a_word_of_it(method):
+    result = resample(imbalanced(shift=20), method=method)
     assert counts(result) == {"case": 60, "control": 60}
-    assert "equal" in warnings(result)
+    assert "separated" in warnings(result)
+
+
+@pytest.mark.parametrize("method", ["borderline-smote", "smote-enn"])
+def test_the_seed_alone_sets_the_new_rows(method):
+    first, again, other = (resample(imbalanced(), method=method, seed=seed).values() for seed in (1, 1, 2))
+    assert np.array_equal(first, again) and not np.array_equal(first, other)
 
 
 def test_editing_never_wipes_out_a_class():

@@ -24,12 +24,13 @@ def resample(
     method: Annotated[str, Option("How to balance the classes.", methods=SAMPLERS)] = "smote-tomek",
     **options: Any,
 ) -> Learned:
-    """Balance the two classes among the training rows.
+    """Balance the classes among the training rows.
 
     Over-samplers add rows marked `synthetic`, each a known mix of real parents. Under-samplers mark
     rows `excluded`, which leaves them out of fitting. Held-out rows are never touched, and p-values,
     the prevalence and every score come from real rows only. Distances are Euclidean, over the
-    standardised selected features and covariates.
+    standardised selected features and covariates. With many classes, over-samplers bring every class
+    up to the largest, and under-samplers thin all but the smallest.
     """
     return registry.load(SAMPLERS, method).function(train, context, **options)
 

@@ -13,7 +13,7 @@ from pathsieve_tools.resample.plans import Space
 
 
 def locate(data: Dataset, rows: Mask) -> Space:
-    """Points with the distances of these rows, in few coordinates however many features there are."""
+    """Points with the distances of these rows, in few coordinates; any other row is left at the origin."""
     count, columns = int(rows.sum()), data.selected
     memory.require(
         12 * count * min(len(columns), 2 * count),
@@ -35,7 +35,12 @@ def unrotated(data: Dataset, columns: Ints) -> Space:
 def _with_covariates(features: list[Floats], data: Dataset, rows: Mask) -> Space:
     covariates = Covariates.learn(data).encode(data)
     two_valued = np.flatnonzero([len(np.unique(column)) <= 2 for column in covariates.T])
-    return Space(np.hstack([_standardized(covariates, _real_count(data), rows), *features]), two_valued)
+    located = np.hstack([_standardized(covariates, _real_count(data), rows), *features])
+    if rows.all():
+        return Space(located, two_valued)
+    points = np.zeros((len(rows), located.shape[1]), located.dtype)
+    points[rows] = located
+    return Space(points, two_valued)
 
 
 def _standard_blocks(data: Dataset, columns: Ints, rows: Mask) -> Iterator[Floats]:

@@ -16,7 +16,8 @@ from pathsieve.steps import Learned
 from pathsieve_tools.resample.aegan.networks import keep_compiled_steps
 from pathsieve_tools.resample.aegan.quality import MEANINGS, measure
 from pathsieve_tools.resample.aegan.synthesis import synthesize
-from pathsieve_tools.resample.balancing import class_label, minority_rows
+from pathsieve_tools.resample.balancing import class_codes
+from pathsieve_tools.resample.cleaning import by_size
 
 _FEWEST_MINORITY = 5
 _MOST_PER_CLASS = 1000
@@ -30,8 +31,9 @@ def oversample(data: Dataset, context: Context) -> Learned:
     # JAX ignores the usual thread variables, and networks this small gain nothing from more than one.
     os.environ.setdefault("PJRT_NPROC", "1")
     keep_compiled_steps()
-    minority = minority_rows(data)
-    label, number = class_label(data, minority), len(minority) - 2 * int(minority.sum())
+    y = class_codes(data)
+    minority = y == by_size(y)[-1]
+    label, number = data.design.labels[by_size(y)[-1]], len(minority) - 2 * int(minority.sum())
     if number == 0:
         return Learned("the classes are equal already, so aegan added no rows", "outcome")
     if not len(data.selected):
