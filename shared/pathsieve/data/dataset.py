@@ -19,6 +19,7 @@ from pathsieve.data.matrix import Matrix
 from pathsieve.data.record import StepRecord
 from pathsieve.errors import UserError, examples
 from pathsieve.outcomes import Design, Outcome
+from pathsieve.stats.survival import default_horizon
 
 RESERVED_COLUMNS = ("split", "synthetic", "excluded", "parents")
 
@@ -66,7 +67,8 @@ class Dataset:
         if taken := samples.columns.intersection(RESERVED_COLUMNS).tolist():
             raise UserError(f"pathsieve needs the column names {examples(taken)} for itself. Rename them.")
         samples = samples.assign(split="train", synthetic=False, excluded=False).rename_axis(None)
-        return cls(Matrix.of(values, layers), samples, _unmarked(features), design, **fields)
+        matrix = Matrix.of(values, layers, variants="counted_allele" in features)
+        return cls(matrix, samples, _unmarked(features), design, **fields)
 
     # Rows
 
@@ -113,7 +115,18 @@ class Dataset:
         return replace(self, matrix=self.matrix.take(keep), samples=self.samples[keep], raw=raw)
 
     def holding_out(self, rows: Mask) -> Dataset:
-        return replace(self, samples=self.samples.assign(split=np.where(rows, "test", "train")))
+        return replace(
+            self.with_horizon(), samples=self.samples.assign(split=np.where(rows, "test", "train"))
+        )
+
+    def with_horizon(self, horizon: float | None = None) -> Dataset:
+        """Settle the time at which survival is predicted, so that every split of these rows has the same."""
+        if horizon is not None and not self.kind.is_censored:
+            raise UserError(f"--horizon is for survival, and this outcome is {self.kind}. Leave it out.")
+        if self.design.kind is None or not self.kind.is_censored:
+            return self
+        horizon = horizon or self.design.horizon or default_horizon(*self.real.y.T)
+        return replace(self, design=replace(self.design, horizon=horizon))
 
     @property
     def kind(self) -> Outcome:

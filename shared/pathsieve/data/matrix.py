@@ -25,15 +25,18 @@ class Matrix:
     Subsets share `values`, which nobody writes to, so folds and synthetic rows cost no copies.
     """
 
-    values: NDArray[Any]  # floats with NaN for gaps, or int8 genotypes with -1
+    values: NDArray[Any]  # float64, or for genotypes float32 dosages; NaN for gaps. Or int8 calls with -1
     rows: Ints
     mix: sparse.csr_array | None = None  # weights over the rows of `values`
     fill: Floats | None = None  # what a missing genotype reads as, by column
     layers: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # shaped like `values`
 
     @classmethod
-    def of(cls, values: NDArray[Any], layers: Mapping[str, NDArray[Any]] | None = None) -> Matrix:
-        if values.dtype != np.int8:
+    def of(
+        cls, values: NDArray[Any], layers: Mapping[str, NDArray[Any]] | None = None, variants: bool = False
+    ) -> Matrix:
+        """Only if the features are `variants` does single precision stand for dosages."""
+        if values.dtype != np.int8 and not (variants and values.dtype == np.float32):
             values = values.astype(np.float64, copy=False)
         return cls(values, np.arange(len(values)), layers=layers or {})
 
@@ -43,7 +46,7 @@ class Matrix:
 
     @property
     def holds_genotypes(self) -> bool:
-        return self.values.dtype == np.int8
+        return self.values.dtype != np.float64
 
     def read(self, columns: Ints | None = None, layer: str = "", dtype: DTypeLike = np.float64) -> Floats:
         """A fresh float array of these columns for every row, with NaN where a value is missing."""
@@ -78,7 +81,7 @@ class Matrix:
             yield part, block
 
     def stored(self, columns: Ints, layer: str = "", rows: Ints | None = None) -> NDArray[Any]:
-        """Stored rows as they are kept: for genotypes, one byte each with -1 for a missing call."""
+        """Stored rows as they are kept: for calls, one byte each with -1 for a missing call."""
         source = self.layers[layer] if layer else self.values
         rows = self.rows if rows is None else rows
         if len(columns) and (np.diff(columns) == 1).all():
@@ -139,4 +142,6 @@ class Matrix:
         block = stored.astype(dtype, copy=False)
         if stored.dtype == np.int8:
             np.copyto(block, np.nan if self.fill is None else self.fill[columns], where=stored < 0)
+        elif self.fill is not None and not layer:
+            np.copyto(block, self.fill[columns], where=np.isnan(stored))
         return block

@@ -17,7 +17,7 @@ class Genome:
 
     chromosome: Ints  # a code, in order of first appearance
     position: Floats
-    is_x: Mask
+    is_x: Mask  # but for the ends that it shares with Y
     is_y: Mask
     is_mitochondrial: Mask
     is_autosomal: Mask
@@ -27,8 +27,10 @@ class Genome:
         places = snps.reindex(columns=["chromosome", "position"])
         codes, names = pd.factorize(places["chromosome"], use_na_sentinel=False)
         x, y, mitochondrial, shared = (np.asarray(names == name)[codes] for name in ("X", "Y", "MT", "XY"))
+        if "pseudoautosomal" in snps:
+            shared = shared | snps["pseudoautosomal"].to_numpy(bool)
         position = np.nan_to_num(places["position"].to_numpy(float, na_value=np.nan)).clip(0)
-        return cls(codes, position, x, y, mitochondrial, ~(x | y | mitochondrial | shared))
+        return cls(codes, position, x & ~shared, y, mitochondrial, ~(x | y | mitochondrial | shared))
 
     def ordered(self, snps: Ints) -> Ints:
         """These SNPs along the genome."""

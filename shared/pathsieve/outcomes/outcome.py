@@ -102,7 +102,7 @@ def kind_named(name: str) -> Outcome:
 
 @dataclass(frozen=True)
 class Design:
-    """Which clinical columns play which part. Each field but `kind` and the class labels names one."""
+    """Which clinical columns play which part. `kind`, the labels and `horizon` name no column."""
 
     outcome: str | None = None  # text labels for classes, else numbers; the time, for survival
     kind: Outcome | None = None  # may be given by name
@@ -112,6 +112,7 @@ class Design:
     covariates: tuple[str, ...] = ()
     group: str | None = None
     classes: tuple[str, ...] = ()  # if there are many
+    horizon: float | None = None  # the time at which survival is predicted, once it is settled
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", self.kind and kind_named(self.kind))

@@ -1,23 +1,67 @@
 """What the genotype readers have in common."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pathsieve.base import memory
 from pathsieve.errors import UserError
+from pathsieve.readers.assay import Assay
 from pathsieve.readers.regions import chromosome_name
 
 MAX_CALLS = 20_000_000_000
-_SHRINK = "Keep fewer variants first, for example with `plink --maf 0.01 --extract LIST --make-bed`."
+_SHRINK = "Keep fewer variants first, for example with `plink2 --maf 0.01 --extract LIST --make-pgen`."
+# Imputation servers use FILTER to say where a variant came from, too.
+_NO_FAILURE = frozenset({".", "PASS", "GENOTYPED", "GENOTYPED_ONLY", "TYPED", "TYPED_ONLY", "IMPUTED"})
+_CONTIG = re.compile(r"^##contig=<ID=([^,>]+)", re.MULTILINE)
+_AUTOSOMES = re.compile(r"^##chrSet=<.*?autosomePairCt=(\d+)", re.MULTILINE)
 
 
-def check_calls(samples: int, variants: int, source: str) -> None:
-    size = f"{samples:,} samples by {variants:,} variants"
-    if samples * variants > MAX_CALLS:
-        raise UserError(f"{source} has {size}; the limit is {MAX_CALLS:,} calls. {_SHRINK}")
-    memory.require(2 * samples * variants, f"{source}, at {size},", _SHRINK)
+@dataclass
+class GenotypeFile:
+    """Values are int8 calls with -1 for a gap, or float32 dosages with NaN."""
+
+    assay: Assay
+    filters: Sequence[str] = ()  # each variant's FILTER, if the format has one
+    header: str = ""  # the lines that start with ##
+
+    @property
+    def failed(self) -> NDArray[np.bool_]:
+        if not self.filters:
+            return np.zeros(len(self.assay.features), bool)
+        is_failure = {text: fails(text) for text in set(self.filters)}
+        return np.array([is_failure[text] for text in self.filters])
+
+    @property
+    def chromosomes(self) -> Collection[str]:
+        """Those that the file uses, and those that its header says the genome has."""
+        declared = map(chromosome_name, _CONTIG.findall(self.header))
+        return {*declared, *self.assay.features["chromosome"].unique()}
+
+    @property
+    def autosomes(self) -> int | None:
+        """As PLINK 2 notes them for any species but ours."""
+        return int(found[1]) if (found := _AUTOSOMES.search(self.header)) else None
+
+
+def fails(filters: str) -> bool:
+    return not _NO_FAILURE.issuperset(filters.upper().split(";"))
+
+
+def check_calls(samples: int, variants: int, source: str, bytes_each: int = 1) -> None:
+    _check_cells(
+        samples * variants, bytes_each, f"{source}, at {samples:,} samples by {variants:,} variants,"
+    )
+
+
+def _check_cells(cells: int, bytes_each: int, what: str) -> None:
+    if cells > MAX_CALLS:
+        raise UserError(f"{what} is past the limit of {MAX_CALLS:,} calls. {_SHRINK}")
+    memory.require(2 * bytes_each * cells, what, _SHRINK)
 
 
 def variant_table(
@@ -37,3 +81,29 @@ def variant_table(
     table = pd.DataFrame(text, index=pd.Index(names, dtype=object), dtype=object)
     table.insert(1, "position", np.array(positions, dtype=np.int64))
     return table
+
+
+class GenotypeRows:
+    """Gathers genotypes a few rows at a time, as calls until a dosage proves that they are not."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._blocks: list[NDArray[np.int8] | NDArray[np.float32]] = []
+        self._cells, self._next_check, self._has_dosages = 0, 0, False
+
+    def add(self, block: NDArray[np.integer] | NDArray[np.float32]) -> None:
+        """A negative number or NaN is a gap."""
+        is_whole = block.dtype.kind == "i" or not (np.abs(np.rint(block) - block) > 0).any()
+        self._has_dosages |= not is_whole
+        self._blocks.append(np.fmax(block, -1).astype(np.int8 if is_whole else np.float32))
+        self._cells += block.size
+        if self._cells >= self._next_check:
+            _check_cells(self._cells, 4 if self._has_dosages else 1, f"{self._source}, as far as it is read,")
+            self._next_check = self._cells + 10_000_000
+
+    def stacked(self) -> NDArray[np.int8] | NDArray[np.float32]:
+        values = np.concatenate(self._blocks)
+        self._blocks.clear()
+        if self._has_dosages:
+            values[values < 0] = np.nan
+        return values

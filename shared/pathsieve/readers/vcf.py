@@ -2,6 +2,10 @@
 
 import gzip
 import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -10,41 +14,41 @@ from numpy.typing import NDArray
 
 from pathsieve.errors import UserError
 from pathsieve.readers.assay import Assay, names_only
-from pathsieve.readers.text import GZIP_MAGIC, Warn, peek
-from pathsieve.readers.variants import check_calls, variant_table
+from pathsieve.readers.text import GZIP_MAGIC, peek
+from pathsieve.readers.variants import GenotypeFile, GenotypeRows, fails, variant_table
 
-_CHECK_EVERY = 10_000
-_UNKNOWN, _NO_SECOND_ALLELE = 3, -2  # cyvcf2's codes
-_CALLS = re.compile(rb"(?:(?:[0-9]{1,4}+|\.)(?:[/|](?:[0-9]{1,4}+|\.))?+(?::[^\t]*+)?+(?:\t|$))*+")
+_NO_SECOND_ALLELE = -2  # cyvcf2's code
+_BY_TYPE = np.array([0, 1, 2, -1], np.int8)
+_CALLS = re.compile(rb"(?:[/|]?+(?:[0-9]{1,4}+|\.)(?:[/|](?:[0-9]{1,4}+|\.))?+(?::[^\t]*+)?+(?:\t|$))*+")
 _SHAPE = bytes.maketrans(b"123456789.|", b"0000000000/")
+_ROUNDING = 0.011  # servers write two or three decimals
 
 
-def read_vcf(path: Path, warn: Warn) -> Assay:
-    """Counts of each ALT allele. A haploid call counts double, as in PLINK, and a half call is missing."""
+def read_vcf(path: Path) -> GenotypeFile:
+    """Each ALT allele's dosage, or else its count. As in PLINK, a haploid one counts double."""
     try:
         import cyvcf2
     except ImportError as error:
         raise UserError("Reading VCF needs cyvcf2. Install it with: pip install 'pathsieve[vcf]'") from error
 
     cyvcf2.cyvcf2.set_htslib_log_level(0)
-    codes, described, split_sites, place = bytearray(), [], 0, "in its header"
+    found, described, place = GenotypeRows(str(path)), [], "in its header"
     try:
-        _check_lines(path)
-        # An absolute path, which htslib cannot take for a URL.
-        reader = cyvcf2.VCF(str(path.resolve()), gts012=True, strict_gt=True)
-        samples = reader.samples
-        for record in reader if samples else ():
-            place = f"at or after {record.CHROM}:{record.POS}"
-            if "GT" not in record.FORMAT:
-                raise UserError(f"{path} has no GT field {place}. Export hard calls.")
-            alternatives = record.ALT or ["."]
-            split_sites += len(alternatives) > 1
-            for number, allele in enumerate(alternatives, 1):
-                counts = record.gt_types if len(alternatives) == 1 else _counts(record, number)
-                codes += counts.astype(np.int8).data
-                described.append((record.ID or ".", record.CHROM, record.POS, allele, record.REF))
-                if len(described) % _CHECK_EVERY == 0:
-                    check_calls(len(samples), len(described), str(path))
+        with _for_htslib(path) as readable:
+            # An absolute path, which htslib cannot take for a URL.
+            reader = cyvcf2.VCF(str(readable.resolve()), gts012=True, strict_gt=True)
+            samples, header = reader.samples, reader.raw_header
+            # htslib skips lines that it cannot parse, such as PLINK's of the species.
+            header += b"".join(takewhile(lambda line: line[:2] == b"##", _lines(path))).decode(
+                errors="replace"
+            )
+            for record in reader if samples else ():
+                place = f"at or after {record.CHROM}:{record.POS}"
+                alternatives = record.ALT or ["."]
+                found.add(_genotypes(record, len(alternatives), path))
+                site = (record.ID or ".", record.CHROM, record.POS)
+                described += [(*site, allele, record.REF, record.FILTER or ".") for allele in alternatives]
+            reader.close()
     except (UserError, MemoryError):
         raise
     except Exception as error:  # cyvcf2 raises plain Exception
@@ -53,40 +57,138 @@ def read_vcf(path: Path, warn: Warn) -> Assay:
         ) from error
     if not described:
         raise UserError(f"{path} holds no genotypes. Give a VCF with sample columns and variants.")
-    if split_sites:
-        warn(f"Split {split_sites:,} sites with several ALT alleles into one feature for each allele.")
-    codes = codes.replace(bytes([_UNKNOWN]), b"\xff")
-    calls = np.frombuffer(codes, np.int8).reshape(len(described), len(samples))
-    names, chromosomes, positions, counted, other = zip(*described, strict=True)
+    names, chromosomes, positions, counted, other, filters = zip(*described, strict=True)
     variants = variant_table(names, chromosomes, positions, counted, other)
-    return Assay(str(path), calls.T, names_only(samples), variants)
+    return GenotypeFile(Assay(str(path), found.stacked().T, names_only(samples), variants), filters, header)
 
 
-def _check_lines(path: Path) -> None:
-    """cyvcf2 crashes the process on a malformed call, such as the last of a cut file, so look first."""
-    if peek(path).startswith(b"BCF"):
-        return
-    width, usual = 0, b""
-    with path.open("rb") as file:
-        lines = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
-        for number, line in enumerate(lines, 1):
-            if not width:
-                width = line.count(b"\t") + 1 if line.startswith(b"#CHROM") else 0
-                usual = b"\t".join([b"0/0"] * (width - 9))
-                continue
-            *site, calls = line.rstrip(b"\r\n").split(b"\t", 9)
-            if width <= 9 or calls.translate(_SHAPE) == usual:
-                continue
-            is_whole = len(site) == 9 and calls.count(b"\t") == width - 10 and not calls.endswith(b"\t")
-            if not (is_whole and calls and site[8].startswith(b"GT") and _CALLS.fullmatch(calls)):
-                raise UserError(
-                    f"{path}, line {number:,} does not hold a haploid or diploid GT call for each sample. "
-                    "Fetch the file again if it is cut; otherwise mend or remove the line."
-                )
+def _genotypes(record: Any, alternatives: int, path: Path) -> NDArray[Any]:
+    """One row for each ALT allele. A sample with no dosage gets its call."""
+    fields = record.FORMAT
+    values = _calls(record, alternatives) if "GT" in fields else None
+    if len(fields) > ("GT" in fields) and (dosages := _dosages(record, alternatives, path)) is not None:
+        values = dosages if values is None else np.where(np.isnan(dosages), values, dosages)
+    if values is None:
+        raise UserError(
+            f"{path} has neither calls (GT) nor dosages (DS, HDS or GP) at {record.CHROM}:{record.POS}. "
+            "Call the genotypes first, as with `bcftools call`."
+        )
+    if "FT" in fields:
+        values[:, [fails(filters or ".") for filters in record.format("FT")]] = -1
+    return values
 
 
-def _counts(record: Any, allele: int) -> NDArray[np.integer]:
+def _calls(record: Any, alternatives: int) -> NDArray[np.int8]:
+    """A half call is missing."""
+    if alternatives == 1:
+        return _BY_TYPE[record.gt_types][None]
     alleles = record.genotype.array()[:, :-1]
     first = alleles[:, 0]
     second = np.where(alleles[:, -1] == _NO_SECOND_ALLELE, first, alleles[:, -1])
-    return np.where((first < 0) | (second < 0), _UNKNOWN, (first == allele).astype(int) + (second == allele))
+    numbers = np.arange(1, alternatives + 1)[:, None]
+    return np.where((first < 0) | (second < 0), -1, (first == numbers).astype(np.int8) + (second == numbers))
+
+
+def _dosages(record: Any, alternatives: int, path: Path) -> NDArray[np.float32] | None:
+    """From the first of DS, HDS and GP that the record can give them by."""
+    place = f"{path}, at {record.CHROM}:{record.POS}"
+    dosages = None
+    if (given := _numbers(record, "DS", place)) is not None and len(given) == alternatives:
+        is_haploid = _haploid(record, given.shape[1])
+        if "HDS" in record.FORMAT and alternatives == 1:
+            is_haploid |= np.isfinite(_numbers(record, "HDS", place)).sum(axis=0) == 1  # type: ignore[arg-type]
+        # Some programs have doubled them already.
+        dosages = given if (given[:, is_haploid] > 1 + _ROUNDING).any() else given * (1 + is_haploid)
+    elif alternatives == 1 and (halves := _numbers(record, "HDS", place)) is not None:
+        dosages = halves[:1] + np.where(np.isnan(halves[-1:]), halves[:1], halves[-1:])
+    elif (chances := _numbers(record, "GP", place)) is not None:
+        dosages = _expected(chances, alternatives)
+    if dosages is None:
+        return None
+    if (dosages > 2 + _ROUNDING).any():
+        raise UserError(f"{place}: a dosage is {np.nanmax(dosages):g}. Only diploid genotypes can be used.")
+    return np.minimum(dosages, 2, dtype=np.float32)
+
+
+def _numbers(record: Any, field: str, place: str) -> NDArray[np.float32] | None:
+    """One column a sample, with NaN for what is missing."""
+    values = record.format(field) if field in record.FORMAT else None
+    if values is None:
+        return None
+    if values.dtype.kind not in "fi":
+        raise UserError(f"{place}: the header does not declare {field} as Type=Float. Add its ##FORMAT line.")
+    with np.errstate(invalid="ignore"):  # htslib's NaN is a signalling one
+        return np.where(values >= 0, values, np.nan).astype(np.float32, copy=False).T
+
+
+def _haploid(record: Any, samples: int) -> NDArray[np.bool_]:
+    if "GT" not in record.FORMAT:
+        return np.zeros(samples, bool)
+    alleles = record.genotype.array()[:, :-1]
+    return (alleles[:, 0] >= 0) & ((alleles.shape[1] == 1) | (alleles[:, -1] == _NO_SECOND_ALLELE))
+
+
+def _expected(chances: NDArray[np.float32], alternatives: int) -> NDArray[np.float32] | None:
+    """From the chance of each genotype, in VCF's order. None if they are on the phred scale of VCF 4.2."""
+    filled, given = np.nan_to_num(chances), np.isfinite(chances).sum(axis=0)
+    total = filled.sum(axis=0)
+    if (total > 1 + 3 * _ROUNDING).any():
+        return None
+    second, first = np.tril_indices(alternatives + 1)
+    numbers = np.arange(1, alternatives + 1)[:, None]
+    dosages = np.full((alternatives, len(total)), np.nan, np.float32)
+    for copies in (
+        (first == numbers) * 1 + (second == numbers),
+        2 * (np.arange(alternatives + 1) == numbers),
+    ):
+        if (fits := (given == copies.shape[1]) & (total > 0)).any():  # diploid samples, then haploid ones
+            dosages[:, fits] = copies @ filled[: copies.shape[1], fits] / total[fits]
+    return dosages
+
+
+@contextmanager
+def _for_htslib(path: Path) -> Iterator[Path]:
+    """The file, or a copy without what htslib refuses: VCF 4.4's leading phase, and negative positions."""
+    if peek(path).startswith(b"BCF") or not sum(line != mended for line, mended in _checked_lines(path)):
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "mended.vcf.gz")
+        with gzip.open(copy, "wb", compresslevel=1) as stream:
+            stream.writelines(mended for _, mended in _checked_lines(path))
+        yield copy
+
+
+def _checked_lines(path: Path) -> Iterator[tuple[bytes, bytes]]:
+    """Each line, and its mended form. cyvcf2 crashes the process on a malformed call, so look first."""
+    width, usual = 0, b""
+    for number, line in enumerate(_lines(path), 1):
+        if not width:
+            width = line.count(b"\t") + 1 if line.startswith(b"#CHROM") else 0
+            usual = b"\t".join([b"0/0"] * (width - 9))
+            yield line, line
+            continue
+        *site, calls = line.rstrip(b"\r\n").split(b"\t", 9)
+        if not (site or calls) or (len(site) > 1 and site[1].startswith(b"-")):
+            yield line, b""
+        elif width <= 9 or calls.translate(_SHAPE) == usual:
+            yield line, line
+        elif len(site) == 9 and _is_whole(calls, site[8], width - 9):
+            yield line, line.replace(b"\t|", b"\t").replace(b"\t/", b"\t")
+        else:
+            raise UserError(
+                f"{path}, line {number:,} does not hold a haploid or diploid genotype for each sample. "
+                "Fetch the file again if it is cut; otherwise mend or remove the line."
+            )
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+
+
+def _is_whole(calls: bytes, fields: bytes, samples: int) -> bool:
+    if not calls or calls.count(b"\t") != samples - 1 or calls.endswith(b"\t"):
+        return False
+    names = fields.split(b":")
+    return b"GT" not in names or (names[0] == b"GT" and _CALLS.fullmatch(calls) is not None)

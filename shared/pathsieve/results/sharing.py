@@ -37,7 +37,7 @@ def without_patients(data: Dataset) -> Dataset:
     kept += [profiles.FEATURES, profiles.COVARIATES]
     return replace(
         data,
-        matrix=Matrix.of(np.zeros((0, len(data.features)), data.matrix.values.dtype)),
+        matrix=Matrix.of(np.zeros((0, len(data.features)), data.matrix.values.dtype), variants=True),
         samples=data.samples.iloc[:0].filter([name for name in used if name]),
         steps=tuple(steps),
         tables={name: table for name, table in data.tables.items() if name in kept},

@@ -124,7 +124,7 @@ def _feature_elements(
 
 def _features(elements: dict[str, Any], layout: dict[str, Any], layers: dict[str, Any]) -> Raw:
     features, values = _restored(elements["var"], layout["feature_columns"]), elements["X"]
-    matrix = Matrix.of(_dense(values), layers)
+    matrix = Matrix.of(_dense(values), layers, variants="counted_allele" in features)
     if matrix.holds_genotypes and "fill" in features:
         matrix = replace(matrix, fill=features.pop("fill").to_numpy())
     gene_sets = None

@@ -98,14 +98,16 @@ def _corrupted(data: Dataset) -> Dataset:
     def scrambled(values: Any) -> Any:
         values = values.copy()
         shuffled = rng.permuted(values[test], axis=1)
-        values[test] = shuffled if values.dtype == np.int8 else 3 * shuffled + 1
+        values[test] = shuffled if values.dtype != np.float64 else 3 * shuffled + 1
         return values
 
     samples, design = data.samples.copy(), data.design
     for name in filter(None, (design.outcome, design.event, *design.covariates)):
         samples.loc[test, name] = rng.choice(samples[name].dropna().to_numpy(), test.sum())
     layers = {name: scrambled(layer) for name, layer in data.matrix.layers.items()}
-    return replace(data, matrix=Matrix.of(scrambled(data.matrix.values), layers), samples=samples)
+    return replace(
+        data, matrix=Matrix.of(scrambled(data.matrix.values), layers, variants=True), samples=samples
+    )
 
 
 def _learned(data: Dataset, tool: Tool) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from scipy import special
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.base.parallel import thread_map
-from pathsieve.genetics.calls import Calls, Counts, centered, tiles
+from pathsieve.genetics.calls import Genotypes, Sums, centered, tiles
 from pathsieve.settests.null_models import NullModel
 from pathsieve.stats.saddlepoint import saddlepoint
 
@@ -30,10 +30,10 @@ class Association:
 
 
 def associate(
-    calls: Calls, rows: Ints, columns: Ints, null: NullModel, is_binary: bool, threads: int
+    calls: Genotypes, rows: Ints, columns: Ints, null: NullModel, is_binary: bool, threads: int
 ) -> Association:
     """`null` is a model with covariates alone, fitted on `rows`. A missing call counts as the mean."""
-    counts = Counts.of(calls, rows, columns)
+    counts = Sums.of(calls, rows, columns)
     means = counts.mean
     deviation = null.root(np.ones((len(rows), 1)))[:, 0]
     probes = np.vstack([null.residuals, null.directions.T]) * deviation

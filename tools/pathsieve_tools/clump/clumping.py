@@ -4,7 +4,7 @@ import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.errors import UserError
-from pathsieve.genetics.calls import Calls
+from pathsieve.genetics.calls import Genotypes, nearest_calls
 from pathsieve.genetics.genome import Genome
 from pathsieve.genetics.linkage import claim, pack
 
@@ -12,7 +12,7 @@ _MOST_PAIRS = 2e9
 
 
 def index_snps(
-    calls: Calls,
+    values: Genotypes,
     rows: Ints,
     male_rows: Ints,
     genome: Genome,
@@ -41,7 +41,8 @@ def index_snps(
     edges = np.bincount(starts, minlength=len(tested) + 1) - np.bincount(stops, minlength=len(tested) + 1)
     is_near = edges.cumsum()[:-1] > 0
     near, rank = tested[is_near], np.concatenate([[0], is_near.cumsum()])
-    packed, males = pack(calls, rows, near), pack(calls, male_rows, near)
+    calls, every = nearest_calls(values.take(near, axis=1)), np.arange(len(near))
+    packed, males = pack(calls, rows, every), pack(calls, male_rows, every)
     owner = claim(packed, males, genome.is_x[near], rank[leaders], rank[starts], rank[stops], r2)
     index = np.full(len(log_p), -1)
     index[near] = np.where(owner >= 0, near[owner], -1)

@@ -86,7 +86,7 @@ class _Basis:
 
 def rotate_new(terms: Terms, data: Dataset, rotation: Mapping[str, Any]) -> Floats:
     features = _feature_terms(terms)
-    spanning = replace(Matrix.of(rotation["rows"]), fill=rotation["fill"])
+    spanning = replace(Matrix.of(rotation["rows"], variants=True), fill=rotation["fill"])
     products, squared_norms = np.zeros((len(data.samples), spanning.shape[0])), np.zeros(len(data.samples))
     for span, block in features.blocks(data):
         old = (spanning.read(np.arange(span.start, span.stop)) - features.center[span]) / features.scale[span]

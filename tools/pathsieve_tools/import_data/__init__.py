@@ -39,8 +39,13 @@ def import_data(
         ),
     ] = None,
     genotypes: Annotated[
-        Path | None,
-        Option("Genotypes, in place of expression: PLINK .bed or .raw, or VCF.", formats=("vcf", "data")),
+        list[Path] | None,
+        Option(
+            "Genotypes, in place of expression: PLINK .bed, .pgen or .raw, VCF or BCF; calls or imputed "
+            "dosages. Several files, such as one for each chromosome, are put together as more variants.",
+            repeatable=True,
+            formats=("vcf", "data"),
+        ),
     ] = None,
     copy_number: Annotated[
         Path | None, Option("Copy number by gene, matched to the expression values.", formats=_TABLES)
@@ -164,21 +169,40 @@ def import_data(
         ),
     ] = False,
     bim: Annotated[
-        Path | None,
+        list[Path] | None,
         Option(
-            "The .bim file, if not beside the .bed.", label="PLINK .bim file", advanced=True, formats=("txt",)
+            "The .bim or .pvar file, if not beside the genotypes; one for each genotype file.",
+            label="PLINK .bim file",
+            repeatable=True,
+            advanced=True,
+            formats=("txt",),
         ),
     ] = None,
     fam: Annotated[
         Path | None,
         Option(
-            "The .fam file, if not beside the .bed.", label="PLINK .fam file", advanced=True, formats=("txt",)
+            "The .fam or .psam file, if not beside the genotypes.",
+            label="PLINK .fam file",
+            advanced=True,
+            formats=("txt",),
         ),
     ] = None,
     variant_names: Annotated[
         Literal["id", "position"],
         Option("Name variants by their ids, or as chromosome:position:allele:allele.", advanced=True),
     ] = "id",
+    autosomes: Annotated[
+        int | None,
+        Option(
+            "How many autosomes the species has, such as 29 for cattle. The next four numbers then mean X, "
+            "Y, XY and MT, as in PLINK. By default the files tell, or else 22.",
+            minimum=1,
+            advanced=True,
+        ),
+    ] = None,
+    keep_failed_variants: Annotated[
+        bool, Option("Keep the variants that the FILTER column marks as failed.", advanced=True)
+    ] = False,
 ) -> Dataset:
     """Turn expression, genotype and clinical files into a dataset.
 

@@ -12,7 +12,7 @@ from pathsieve.errors import UserError
 class Request:
     context: Context
     expression: list[Path] | None
-    genotypes: Path | None
+    genotypes: list[Path] | None
     copy_number: Path | None
     clinical: list[Path] | None
     outcome: str | None
@@ -31,9 +31,11 @@ class Request:
     missing: list[str] | None
     keep: Path | None
     prefer_normal: bool
-    bim: Path | None
+    bim: list[Path] | None
     fam: Path | None
     variant_names: Literal["id", "position"]
+    autosomes: int | None
+    keep_failed_variants: bool
 
     def __post_init__(self) -> None:
         if not (self.expression or self.genotypes or self.clinical):

@@ -77,6 +77,14 @@ def snp_qc(
             advanced=True,
         ),
     ] = "all",
+    imputation_r2: Annotated[
+        float,
+        _share(
+            "For imputed dosages, the least share of a true genotype's variance that they must have; "
+            "0 keeps poorly imputed SNPs too.",
+            "Imputation quality (r2)",
+        ),
+    ] = 0.3,
     heterozygosity_sd: Annotated[
         float,
         Option(
@@ -120,9 +128,9 @@ def snp_qc(
     """Filter samples and SNPs by quality, and add principal components as covariates.
 
     The checks run in this order: sample call rate, sex, SNP call rate, Hardy-Weinberg equilibrium,
-    minor allele frequency, heterozygosity. Training samples that fail are removed. Held-out and new
-    samples are only flagged, in the sample column `qc_failure`. A missing call then reads as the
-    SNP's training mean.
+    minor allele frequency, imputation quality, heterozygosity. Training samples that fail are removed.
+    Held-out and new samples are only flagged, in the sample column `qc_failure`. A missing call then
+    reads as the SNP's training mean.
 
     Writes the covariates `snp_pc1`, `snp_pc2` and so on; the feature columns `candidate`, `call_rate`,
     `maf`, `hwe_p` and `qc_failure`; and the tables `qc`, `removed-samples` and `components`.
@@ -130,7 +138,15 @@ def snp_qc(
     from pathsieve_tools.snp_qc.control import Limits, learn
 
     limits = Limits(
-        sample_call_rate, call_rate, rare_call_rate, maf, hwe, hwe_samples, heterozygosity_sd, sex_check
+        sample_call_rate,
+        call_rate,
+        rare_call_rate,
+        maf,
+        hwe,
+        hwe_samples,
+        heterozygosity_sd,
+        sex_check,
+        imputation_r2,
     )
     return learn(train, context, limits, sex_column, components, prune_r2)
 

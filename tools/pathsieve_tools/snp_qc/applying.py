@@ -10,6 +10,7 @@ import pandas as pd
 
 from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.data import Dataset
+from pathsieve.genetics.calls import Calls, nearest_calls
 from pathsieve.genetics.genome import MALE, reported_sex
 from pathsieve_tools.snp_qc import samples
 from pathsieve_tools.snp_qc.components import Components
@@ -23,7 +24,10 @@ def apply(data: Dataset, state: Mapping[str, Any]) -> Dataset:
     is_training = (data.samples["split"] != "test").to_numpy()
     scores[~is_training | (draws(data.samples.index) > state["last_draw"])] *= components.inflation
     names = component_names(scores.shape[1])
-    columns = {**judged(data, state), **dict(zip(names, scores.T, strict=True))}
+    columns = {
+        **judged(data, nearest_calls(data.matrix.values), state),
+        **dict(zip(names, scores.T, strict=True)),
+    }
     return replace(
         data,
         samples=data.samples.assign(**columns),
@@ -32,10 +36,13 @@ def apply(data: Dataset, state: Mapping[str, Any]) -> Dataset:
     )
 
 
-def judged(data: Dataset, state: Mapping[str, Any]) -> dict[str, Any]:
-    """The sample columns of quality control. `qc_failure` names the first check that failed."""
-    rate, inbreeding = call_rate(data, state), x_inbreeding(data, state)
-    share = samples.heterozygosity(data.matrix.values, data.matrix.rows, state["heterozygosity_snps"])
+def judged(data: Dataset, calls: Calls, state: Mapping[str, Any]) -> dict[str, Any]:
+    """The sample columns of quality control. `qc_failure` names the first check that failed.
+
+    `calls` are the nearest calls to `data.matrix.values`.
+    """
+    rate, inbreeding = call_rate(data, calls, state), x_inbreeding(data, calls, state)
+    share = samples.heterozygosity(calls, data.matrix.rows, state["heterozygosity_snps"])
     failures = [
         rate < state["least_call_rate"],
         has_wrong_sex(data, inbreeding, state),
@@ -49,13 +56,13 @@ def judged(data: Dataset, state: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def call_rate(data: Dataset, state: Mapping[str, Any]) -> Floats:
+def call_rate(data: Dataset, calls: Calls, state: Mapping[str, Any]) -> Floats:
     is_male = reported_sex(data.samples, state["sex_column"]) == MALE
-    return samples.call_rate(data.matrix.values, data.matrix.rows, state["assayed"], state["is_y"], is_male)
+    return samples.call_rate(calls, data.matrix.rows, state["assayed"], state["is_y"], is_male)
 
 
-def x_inbreeding(data: Dataset, state: Mapping[str, Any]) -> Floats:
-    return samples.x_inbreeding(data.matrix.values, data.matrix.rows, state["x_snps"], state["x_frequency"])
+def x_inbreeding(data: Dataset, calls: Calls, state: Mapping[str, Any]) -> Floats:
+    return samples.x_inbreeding(calls, data.matrix.rows, state["x_snps"], state["x_frequency"])
 
 
 def has_wrong_sex(data: Dataset, inbreeding: Floats, state: Mapping[str, Any]) -> Mask:

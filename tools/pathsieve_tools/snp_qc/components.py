@@ -7,9 +7,10 @@ import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.base.parallel import thread_map
-from pathsieve.genetics.calls import Calls, Counts, centered, tiles
+from pathsieve.genetics.calls import Calls, Genotypes, Sums, centered, tiles
 from pathsieve.genetics.genome import Genome
 from pathsieve.genetics.linkage import pack, prune
+from pathsieve.stats.gram import SINGLE_NOISE, eigenpairs, gram_of, principal_axes
 
 _PRUNING_WINDOW = 50
 _PRUNING_ROWS = 1024  # enough to know r2 within a few hundredths
@@ -27,7 +28,7 @@ class Components:
     inflation: Floats  # multiplies any other row's scores, which would otherwise lie too near 0
     variance_share: Floats
 
-    def scores(self, calls: Calls, rows: Ints) -> Floats:
+    def scores(self, calls: Genotypes, rows: Ints) -> Floats:
         total = np.zeros((len(rows), self.loadings.shape[1]))
         for tile in tiles(len(self.snps), len(rows)):
             total += centered(calls, rows, self.snps[tile], self.means[tile]) @ self.loadings[tile]
@@ -45,9 +46,9 @@ def pruned(calls: Calls, rows: Ints, snps: Ints, genome: Genome, r2: float, thre
     return np.sort(np.concatenate(thread_map(thin, chromosomes, threads)))
 
 
-def principal_components(calls: Calls, rows: Ints, snps: Ints, count: int) -> Components:
+def principal_components(calls: Genotypes, rows: Ints, snps: Ints, count: int) -> Components:
     """Up to `count` components, from the smaller of the two Gram matrices."""
-    means = Counts.of(calls, rows, snps).mean
+    means = Sums.of(calls, rows, snps).mean
     variance = means * (1 - means / 2)
     scale = 1 / np.sqrt(np.where(variance > 0, variance, np.inf))
 
@@ -60,13 +61,11 @@ def principal_components(calls: Calls, rows: Ints, snps: Ints, count: int) -> Co
 
     if len(snps) < len(rows):
         whole = np.hstack([np.empty((len(rows), 0)), *blocks()])
-        spectrum, axes = np.linalg.eigh(whole.T @ whole)
-        scores = whole @ axes
+        spectrum, axes = principal_axes(whole, SINGLE_NOISE)
+        scores = whole @ axes.T
     else:
-        spectrum, vectors = np.linalg.eigh(sum((b @ b.T for b in blocks()), np.zeros((len(rows),) * 2)))
-        scores = vectors * np.sqrt(spectrum.clip(0))
-    ranked = np.flatnonzero(spectrum > 1e-6 * spectrum.max(initial=0))[::-1]
-    spectrum, scores = spectrum[ranked], scores[:, ranked]
+        spectrum, vectors = eigenpairs(gram_of(blocks(), len(rows)), SINGLE_NOISE)
+        scores = vectors * np.sqrt(spectrum)
     count = max(min(count, len(spectrum) - 1), 0)
 
     weights = scores[:, :count] / spectrum[:count] ** 1.5 * np.sqrt(len(rows))
