@@ -109,7 +109,7 @@ def test_a_cohort_without_outcomes_is_predicted_but_not_scored(fitted, cohort):
 
 
 def test_a_logarithm_is_not_taken_twice(cohort):
-    log2 = steps_in("normalize --method log2")
+    log2 = steps_in("normalize --method log2 --no-check-scale")
     model = run_pipe([*log2, *steps_in("fit-model")], make_cohort())
     with pytest.raises(UserError, match="through `normalize` already"):
         predict(run_pipe(log2, cohort), model=model)

@@ -48,10 +48,6 @@ def gene_of(features: pd.DataFrame) -> pd.Series:
     return features["gene"] if "gene" in features else features.index.to_series()
 
 
-def assay_of(features: pd.DataFrame) -> pd.Series:
-    return features["assay"] if "assay" in features else pd.Series("", features.index)
-
-
 def identified(features: pd.DataFrame) -> Genes:
     assays = tuple(features["assay"].tolist()) if "assay" in features else ()
     return _identified(tuple(gene_of(features).tolist()), assays)
@@ -62,14 +58,20 @@ def gene_numbers(features: pd.DataFrame) -> Ints | None:
     return pd.factorize(identified(features).keys)[0] if "assay" in features else None
 
 
+def places_of(wanted: pd.DataFrame, offered: pd.DataFrame) -> Ints:
+    """Each wanted feature's place among those offered, by its name or else by its gene; -1 if it has none."""
+    places = offered.index.get_indexer(wanted.index)
+    lacking, spare = np.flatnonzero(places < 0), np.setdiff1d(np.arange(len(offered)), places)
+    if len(lacking) and len(spare):
+        found = _current_names(offered)[spare].get_indexer(_current_names(wanted)[lacking])
+        places[lacking] = np.where(found < 0, -1, spare[found])
+    return places
+
+
 def symbols(features: pd.DataFrame) -> pd.Series:
     """What results call each feature: an id becomes its symbol, and any other name stays as it is."""
-    names, genes = features.index.tolist(), gene_of(features).tolist()
-    ids = [i for i, gene in enumerate(genes) if _ID.fullmatch(gene)]
-    if ids:
-        keys = identified(features).keys.tolist()
-        for i in ids:
-            names[i] = names[i].removesuffix(genes[i]) + keys[i]
+    is_id = [_ID.fullmatch(gene) is not None for gene in gene_of(features).tolist()]
+    names = np.where(is_id, _current_names(features), features.index) if any(is_id) else features.index
     return pd.Series(names, features.index, dtype=object)
 
 
@@ -83,6 +85,15 @@ def with_symbols(table: pd.DataFrame, column: str, features: pd.DataFrame) -> pd
     spelled = [_term_spelled(term, renamed) for term in table[column]]
     table.insert(table.columns.get_loc(column) + 1, "symbol", spelled)
     return table
+
+
+def _current_names(features: pd.DataFrame) -> pd.Index:
+    """With the gene's current symbol, behind any assay's prefix."""
+    keys = identified(features).keys
+    if "gene" not in features:
+        return keys
+    parts = zip(features.index.tolist(), features["gene"].tolist(), keys.tolist(), strict=True)
+    return pd.Index([name.removesuffix(gene) + key for name, gene, key in parts], dtype=object)
 
 
 def _term_spelled(term: str, renamed: dict[str, str]) -> str:

@@ -91,16 +91,6 @@ class Matrix:
             return np.hstack([source[rows, run[0] : run[-1] + 1] for run in np.split(columns, breaks)])
         return source[np.ix_(rows, columns)]
 
-    def looks_like_counts(self) -> bool:
-        """Never negative, and with a long tail into the hundreds, which no logarithm has."""
-        rows = self.rows[:: len(self.rows) // 20 + 1]
-        values = self.values[rows, :: self.shape[1] // 500 + 1]
-        values = values[~np.isnan(values)]
-        if values.size < 100 or values.min() < 0:
-            return False
-        middle, high = np.quantile(values, [0.5, 0.99])
-        return bool(high > 200 and high > 4 * middle)
-
     def take(self, keep: Mask) -> Matrix:
         mixed = keep[len(self.rows) :]
         mix = self.mix[mixed] if self.mix is not None and mixed.any() else None

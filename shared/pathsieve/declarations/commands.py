@@ -38,7 +38,7 @@ REMEDIES = {
     "genotypes": "genotypes: bring them in with `import --genotypes`",
     "copy_number": "copy numbers: bring them in with `import --copy-number`",
     "log_scale": "values on a log scale, and these look like raw counts or intensities: put "
-    "`normalize --method log2` before it (for counts, after `normalize --method cpm`), "
+    "`normalize --method tmm` before it for counts, `normalize --method log2` for the rest, "
     "or `normalize --method none` if this scale is what you mean",
     "model": "a fitted model: put `fit-model` before it",
 }

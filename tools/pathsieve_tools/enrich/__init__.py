@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pathsieve import registry
 from pathsieve.declarations.citations import OGS_GXG
-from pathsieve.declare import Attachment, Citation, Context, Option, Table, tool
+from pathsieve.declarations.gene_sets import CITATIONS, GeneSetsOption
+from pathsieve.declare import Citation, Context, Option, Table, tool
 from pathsieve.errors import UserError
 
 if TYPE_CHECKING:
     from pathsieve.base.arrays import Mask
-    from pathsieve.data import Dataset, Pathways
+    from pathsieve.data import Dataset
 
 _DOUBTFUL_ERROR = 0.05
 
@@ -21,6 +21,7 @@ _DOUBTFUL_ERROR = 0.05
     example="prefilter --top 30 | enrich --gene-sets go_cc.gmt",
     citations=(
         OGS_GXG,
+        *CITATIONS,
         Citation(
             "Bauer S, Gagneur J, Robinson PN (2010). GOing Bayesian: model-based gene set analysis of "
             "genome-scale data. Nucleic Acids Research 38:3523-3532.",
@@ -33,13 +34,7 @@ def enrich(
     data: Dataset,
     context: Context,
     *,
-    gene_sets: Annotated[
-        Attachment | None,
-        Option(
-            "Gene sets in GMT or GMX format. By default those that `pathway-map` attached.",
-            formats=("tabular", "txt", "gz"),
-        ),
-    ] = None,
+    gene_sets: GeneSetsOption = None,
     background: Annotated[
         Literal["eligible", "candidates"],
         Option(
@@ -79,6 +74,8 @@ def enrich(
     """
     import numpy as np
 
+    from pathsieve.data import gene_names
+    from pathsieve.steps import gene_set_sources
     from pathsieve_tools.enrich.mgsa import set_posteriors
 
     could = _background(data, background)
@@ -88,10 +85,12 @@ def enrich(
             f"All {could.sum():,} background genes are selected, so none stands out. Select some first, with "
             "`prefilter`, `ogs-screen` or a sparse model such as `fit-model --model lasso`."
         )
-    sets = _sets_among(data, could, context, gene_sets=gene_sets, min_size=min_size, max_size=max_size)
+    every = gene_set_sources.gene_sets_for(data, gene_set_sources.sources_for(data, gene_sets), context)
+    limits = {"min_size": min_size or every.min_size, "max_size": max_size or every.max_size}
+    sets = replace(every, **limits, group_unmapped=False).among(could, gene_names.gene_numbers(data.features))
     if not len(sets):
         raise UserError("No gene set is within the size limits. Change --min-size or --max-size.")
-    if data.selected_pathways is not None and gene_sets is None:
+    if data.selected_pathways is not None and not gene_sets:
         context.warn(
             "A screen selected these genes by these very sets, so their enrichment is no independent "
             "evidence. Give another collection with --gene-sets."
@@ -104,7 +103,7 @@ def enrich(
             f"The chains disagree on {(error > _DOUBTFUL_ERROR).sum():,} sets that explain the same genes: "
             "see `standard_error`. More --sweeps may settle it."
         )
-    names = data.features.index.to_numpy()
+    names = gene_names.symbols(data.features).to_numpy()
     hits = [names[columns[selected[columns]]] for columns in sets.members]
     table = sets.table().assign(
         posterior=posterior,
@@ -129,13 +128,3 @@ def _background(data: Dataset, background: str) -> Mask:
         return could
     # A pathway screen cannot select a gene that is in none of its sets.
     return could & ((sets.membership.sum(axis=1) > 0) | data.features["selected"].to_numpy())
-
-
-def _sets_among(data: Dataset, genes: Mask, context: Context, **options: object) -> Pathways:
-    """The sets as `pathway-map` would leave them if `genes` were the candidates."""
-    mapper = registry.tool("pathway-map")
-    widened = replace(data, features=data.features.assign(candidate=genes))
-    return mapper.function(widened, context, **mapper.bind(options)).gene_sets.among(genes)
-
-
-enrich.reports("pathsieve_tools.enrich.section:section")

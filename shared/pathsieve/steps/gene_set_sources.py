@@ -12,12 +12,12 @@ import pandas as pd
 from pathsieve.base.attachment import Attachment
 from pathsieve.base.context import Context
 from pathsieve.data import Dataset, GeneSets, gene_names
+from pathsieve.declarations.gene_sets import MAX_SIZE, MIN_SIZE
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.gene_sets import read_gene_sets
 
 Source = str | Attachment  # the name of a packaged collection, or a file
 _DEFAULT: tuple[Source, ...] = ("hallmark", "reactome")
-_MIN_SIZE, _MAX_SIZE = 5, 500
 _POOR_MATCH = 0.1
 
 
@@ -78,7 +78,7 @@ def gene_sets_for(data: Dataset, sources: Sequence[Source], context: Context) ->
 
 
 def with_usual_limits(sets: GeneSets) -> GeneSets:
-    return replace(sets, min_size=_MIN_SIZE, max_size=_MAX_SIZE)
+    return replace(sets, min_size=MIN_SIZE, max_size=MAX_SIZE)
 
 
 def _mismatch(matches: Sequence[_Match]) -> str:

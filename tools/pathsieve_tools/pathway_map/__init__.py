@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+from pathsieve.declarations.gene_sets import CITATIONS, MAX_SIZE, MIN_SIZE, GeneSetsOption
 from pathsieve.declare import Attachment, Context, Option, Table, step
 from pathsieve.errors import UserError, examples
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset, GeneSets
     from pathsieve.steps import Learned
-
-_MIN_SIZE, _MAX_SIZE = 5, 500
-_POOR_MATCH = 0.1
 
 
 def _as_they_stand(data: Dataset) -> Any:
@@ -28,6 +25,7 @@ def _as_they_stand(data: Dataset) -> Any:
 @step(
     example="pathway-map --gene-sets go_cc.gmt",
     makes=("gene_sets",),
+    citations=CITATIONS,
     tables=(
         Table(
             "pathways",
@@ -42,13 +40,7 @@ def pathway_map(
     train: Dataset,
     context: Context,
     *,
-    gene_sets: Annotated[
-        Attachment | None,
-        Option(
-            "Gene sets (or sets of SNPs) in GMT or GMX format, named as the features are.",
-            formats=("tabular", "txt", "gz"),
-        ),
-    ] = None,
+    gene_sets: GeneSetsOption = None,
     regions: Annotated[
         Attachment | None,
         Option(
@@ -69,12 +61,12 @@ def pathway_map(
     min_size: Annotated[
         int | None,
         Option(
-            f"Fewest candidate features in a set; {_MIN_SIZE} by default.", label="Smallest set", minimum=1
+            f"Fewest candidate features in a set; {MIN_SIZE} by default.", label="Smallest set", minimum=1
         ),
     ] = None,
     max_size: Annotated[
         int | None,
-        Option(f"Most candidate features in a set; {_MAX_SIZE} by default.", label="Largest set", minimum=1),
+        Option(f"Most candidate features in a set; {MAX_SIZE} by default.", label="Largest set", minimum=1),
     ] = None,
     unmapped: Annotated[
         Literal["drop", "group"],
@@ -86,32 +78,28 @@ def pathway_map(
 ) -> Learned:
     """Attach gene sets to the features.
 
-    Sets are matched by exact name. Their sizes count the features that filters have left, and sets
-    that have become identical are merged under all their names. The file is kept inside the dataset.
-    Given no file, it sets new limits on the sets that are attached already.
+    Human gene sets come with pathsieve. They, and sets from a file, match features that are named by
+    current or previous symbols, Ensembl ids or Entrez ids; for other species, names must be the same on
+    both sides. A pathway gathers its genes from every assay.
+
+    Sizes count the genes that filters have left, and sets that have become identical are merged under
+    all their names. A file is kept inside the dataset.
 
     Writes the table `pathways`.
     """
     import numpy as np
 
-    from pathsieve.steps import Learned
+    from pathsieve.data.gene_names import gene_numbers
+    from pathsieve.steps import Learned, gene_set_sources
 
     if gene_sets and regions:
         raise UserError("Give --gene-sets or --regions, not both.")
-    if gene_sets:
-        sets, mismatch = _matched(gene_sets, tuple(train.features.index.tolist()))
-        if sets.membership.nnz == 0:
-            raise UserError(mismatch)
-        if mismatch:
-            context.warn(mismatch)
-    elif regions:
-        sets = _within_regions(regions, train, flank_kb)
-    elif train.gene_sets is not None:
-        sets = train.gene_sets
+    sources = () if regions else gene_set_sources.sources_for(train, gene_sets)
+    if regions:
+        sets = gene_set_sources.with_usual_limits(_within_regions(regions, train, flank_kb))
     else:
-        raise UserError("Name a file of gene sets with --gene-sets, or of gene regions with --regions.")
-    low, high = (_MIN_SIZE, _MAX_SIZE) if gene_sets or regions else (sets.min_size, sets.max_size)
-    low, high = min_size or low, max_size or high
+        sets = gene_set_sources.gene_sets_for(train, sources, context)
+    low, high = min_size or sets.min_size, max_size or sets.max_size
     sets = replace(sets, min_size=low, max_size=high, group_unmapped=unmapped == "group")
 
     limits = f"{low} to {high}" if high else f"{low} or more"
@@ -121,38 +109,18 @@ def pathway_map(
             f"No set has {limits} of this file's features; the largest has {sizes.max()}. "
             "Change --min-size or --max-size."
         )
-    pathways = sets.among(train.features["candidate"].to_numpy())
+    pathways = sets.among(train.features["candidate"].to_numpy(), gene_numbers(train.features))
     if not len(pathways):
         context.warn(f"No set has {limits} candidate features. Keep more features, or lower --min-size.")
     covered = len(np.unique(np.concatenate([np.zeros(0, int), *pathways.members])))
+    origin = f" in {gene_set_sources.described(sources)}" if sources else ""
     return Learned(
-        f"{len(pathways):,} distinct sets of {limits} features, from {len(sets.names):,}, "
+        f"{len(pathways):,} distinct sets of {limits} features, from {len(sets.names):,}{origin}, "
         f"cover {covered:,} of {len(train.candidates):,} candidates",
         "nothing",
+        chosen={"gene_sets": [source for source in sources if isinstance(source, str)]},
         gene_sets=sets,
         tables={"pathways": pathways.table()},
-    )
-
-
-@lru_cache(maxsize=4)  # every fold asks again
-def _matched(file: Attachment, features: tuple[str, ...]) -> tuple[GeneSets, str]:
-    """The sets over these features, and a message if the two sides' names hardly meet."""
-    import pandas as pd
-
-    from pathsieve.data import GeneSets
-    from pathsieve.readers.gene_sets import read_gene_sets
-
-    members = read_gene_sets(file.content, file.name)
-    sets = GeneSets.match(members, pd.Index(features))
-    genes, shared = set().union(*members.values()), len(set(sets.membership.indices.tolist()))
-    if shared >= max(_POOR_MATCH * min(len(genes), len(features)), 1):
-        return sets, ""
-    return sets, (
-        f"Only {shared:,} of the {len(genes):,} genes in {file.name} are among the "
-        f"{len(features):,} features. "
-        f"The sets have names like {examples(sorted(genes.difference(features))[:3])}, and the data "
-        f"{examples([name for name in features if name not in genes][:3])}. "
-        "Use sets for this species and kind of identifier, or import the data with gene symbols."
     )
 
 
