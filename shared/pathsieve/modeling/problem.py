@@ -31,6 +31,9 @@ class Part:
     interactions: int = 0  # how many of the columns, the last ones, are interactions
     assays: Ints | None = None  # with several, each column's assay from 0; -1 if it is no feature
     samples: pd.Index | None = None  # the rows' names, by which folds can share work
+    spreads: Floats | None = None  # each column's SD in its own units; infinite if it is constant
+    kept_share: float = 1.0  # of the features, what the filters and screens that saw the outcome have left
+    read_independent: Callable[[], Mask] | None = None  # by row: real, and one from each group
     read_pathways: Callable[[], Pathways | None] = lambda: None
 
     @cached_property
@@ -45,6 +48,8 @@ class Fold:
 
     train: Part
     validation: Part  # real rows only
+    # If nothing had to be redone, the two parts are just these rows of the problem's `train`.
+    rows: tuple[Ints, Ints] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +57,7 @@ class Problem:
     kind: Outcome  # may be given by name
     train: Part
     folds: list[Fold]
+    classes: Sequence[str] = ()  # in the order of their codes
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", kind_named(self.kind))
@@ -77,3 +83,4 @@ class Fit:
     pairs: Sequence[tuple[int, int]] = ()
     # One whose name the dataset has already adds its columns to that table, matched on the first.
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    finding: str = ""  # a clause for the user on what the model found

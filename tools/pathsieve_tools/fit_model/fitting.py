@@ -11,6 +11,7 @@ import pandas as pd
 from pathsieve import registry
 from pathsieve.base.arrays import Floats
 from pathsieve.data import Covariates, Dataset
+from pathsieve.data.gene_names import with_symbols
 from pathsieve.declare import Context
 from pathsieve.folds import inner_folds
 from pathsieve.modeling import Equation, Fit, FittedModel, Fold, Part, Problem
@@ -21,6 +22,8 @@ from pathsieve_tools.fit_model.effects import effect_tables
 from pathsieve_tools.fit_model.posing import part_of
 from pathsieve_tools.fit_model.predicting import scores_of
 from pathsieve_tools.fit_model.rotation import Rotations, is_too_wide
+
+_NOTABLE = 0.02  # rows this probable go before those that an earlier step put first
 
 
 def fit(
@@ -37,10 +40,14 @@ def fit(
     terms = Terms.learn(train)
     rotations = Rotations(train, terms) if method.rotation_invariant and is_too_wide(train, terms) else None
     pose = rotations.part if rotations else part_of
-    problem = Problem(train.kind, pose(terms, train.fitting), [])
+    problem = Problem(train.kind, pose(terms, train.fitting), [], train.design.labels)
     for fold in inner_folds(train, context, folds):
-        own = rotations.terms_of(fold) if rotations else Terms.learn(fold.training)
-        problem.folds.append(Fold(pose(own, fold.training.fitting), pose(own, fold.held_out)))
+        if train.outcome_was_used:
+            own, rows = rotations.terms_of(fold) if rotations else Terms.learn(fold.training), None
+        else:
+            held_out = fold.samples["split"].to_numpy() == "test"
+            own, rows = terms, (np.flatnonzero(~held_out), np.flatnonzero(held_out))
+        problem.folds.append(Fold(pose(own, fold.training.fitting), pose(own, fold.held_out), rows))
 
     fitted: Fit = method.function(problem, context, **options)
     fitted, rotation = replace(fitted, is_linear=fitted.is_linear or method.apply is None), None
@@ -54,11 +61,11 @@ def fit(
 
     tables = effect_tables(model, train, fitted.by_term)
     tables |= {} if fitted.tuning is None else {"tuning": fitted.tuning}
-    tables |= {name: _joined(train.tables.get(name), table) for name, table in fitted.tables.items()}
+    tables |= {name: _joined(train, name, table) for name, table in fitted.tables.items()}
     model = _without_unused_terms(model)
     features = model.terms.features_read
     return Learned(
-        _summary(train, model, fitted.chosen),
+        "; ".join(filter(None, [_summary(train, model, fitted.chosen), fitted.finding])),
         "outcome",
         state=model.stored(),
         inputs=features,
@@ -91,14 +98,21 @@ def _balance(part: Part) -> Floats:
     return np.log(np.bincount(part.y.astype(int)) / len(part.y))
 
 
-def _joined(earlier: pd.DataFrame | None, added: pd.DataFrame) -> pd.DataFrame:
+def _joined(train: Dataset, name: str, added: pd.DataFrame) -> pd.DataFrame:
     """A table with a model's columns added, such as each pathway's probability beside its tests."""
+    keys = [key for key in ("class", "pathway", "feature") if key in added]
+    earlier = train.tables.get(name)
     if earlier is None:
-        return added
-    keys = [name for name in (added.columns[0], "class") if name in earlier and name in added]
+        return with_symbols(added, "feature", train.features) if "feature" in added else added
+    keys = [key for key in keys if key in earlier] or [added.columns[0]]
     replaced = earlier.columns.intersection(added.columns).difference(keys)
     joined = earlier.drop(columns=replaced).merge(added, how="left", on=keys)
-    return joined.assign(**{flag: joined[flag].eq(True) for flag in added.select_dtypes(bool)})
+    joined = joined.assign(**{flag: joined[flag].eq(True) for flag in added.select_dtypes(bool)})
+    if "probability" not in added:
+        return joined
+    notable = joined["probability"].where(joined["probability"] >= _NOTABLE, 0)
+    classes = pd.factorize(joined["class"])[0] if "class" in joined else np.zeros(len(joined))
+    return joined.iloc[np.lexsort([-notable, classes])].reset_index(drop=True)
 
 
 def _without_unused_terms(model: FittedModel) -> FittedModel:

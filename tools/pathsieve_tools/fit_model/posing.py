@@ -1,5 +1,6 @@
 """A dataset's rows as the arrays that a model learns from."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from pathsieve.data import Dataset, Pathways
 from pathsieve.modeling import Part
+from pathsieve.modeling.nulls import independent_samples
 from pathsieve.modeling.terms import Terms
 
 
@@ -29,6 +31,9 @@ def part_of(terms: Terms, data: Dataset) -> Part:
         interactions=len(terms.pairs),
         assays=assays,
         samples=data.samples.index,
+        spreads=terms.scale,
+        kept_share=len(terms.features) / max(data.features["eligible"].sum(), 1),
+        read_independent=lambda: data.samples.index.isin(independent_samples(data).samples.index),
         read_pathways=partial(_pathways, terms, data),
     )
 
@@ -41,5 +46,5 @@ def _pathways(terms: Terms, data: Dataset) -> Pathways | None:
     place = np.full(len(data.features), -1)
     place[data.columns(terms.features)] = len(terms.covariates) + np.arange(len(terms.features))
     members = [places[places >= 0] for places in map(place.take, pathways.members)]
-    kept = [i for i, places in enumerate(members) if len(places)]
-    return Pathways(*([each[i] for i in kept] for each in (pathways.names, pathways.aliases, members)))
+    present = [name for name, places in zip(pathways.names, members, strict=True) if len(places)]
+    return replace(pathways, members=members).named(present)
