@@ -149,7 +149,7 @@ class Scorer:
 
 
 def _priors(cohort: Cohort, shares: Floats) -> Floats:
-    """Genes, means and spans are equally likely kinds, and half of the genes' prior follows the assays' shares.
+    """Genes, means and spans are equally likely kinds. Half of a gene's prior follows its assay's share.
 
     The candidates that a filter dropped take their prior with them, or those left would look too likely.
     """

@@ -42,7 +42,8 @@ class Baseline:
 def ridge_path(cohort: Cohort, baseline: Baseline, prior: Prior, scales: Floats) -> Equations:
     """An equation for each of the rising `scales`, the prior variance of the genes' part of the predictor.
 
-    The equations add to the baseline's intercept. A covariate's prior variance follows its coefficient in the baseline, so that weak ones add little noise.
+    The equations add to the baseline's intercept. A covariate's prior variance follows its coefficient in
+    the baseline, so that weak ones add little noise.
     """
     terms = Kernel.of(cohort.terms(prior.terms), prior.variances)
     genes = KernelSum([*cohort.kernels, terms], np.append(prior.assays, len(prior.terms) > 0))

@@ -27,7 +27,7 @@ _STACKING = Citation(
 _TABLES = (
     Table(
         "credible-groups",
-        "the pathways or genes that carry signal which nothing else explains; of each group, at least one does",
+        "groups of pathways or genes, one of which carries signal that nothing else explains",
         is_summary=True,
         is_result=True,
     ),

@@ -54,7 +54,7 @@ class Layout:
         return np.vstack(rows), pairs
 
     def _weights(self) -> Floats:
-        """A gene that varies more than most in its assay is less of it noise, and gets more prior variance."""
+        """A gene that varies more than others in its assay holds less noise, and gets more variance."""
         assays = np.split(self._spreads, np.cumsum(self._assay_sizes))[:-1]
         ratios = np.concatenate([np.zeros(0), *(spreads / np.median(spreads) for spreads in assays)])
         return np.square(ratios.clip(1 / _MOST_SPREAD_RATIO, _MOST_SPREAD_RATIO))

@@ -12,7 +12,7 @@ from pathsieve.sieve import Findings
 from pathsieve_tools.fit_model.sieve.layout import Layout
 
 _GROUP_COLUMNS = {
-    "credible_group": int,
+    "credible_group": str,
     "kind": str,
     "name": str,
     "probability": float,
@@ -52,7 +52,7 @@ def _tables(found: Findings, layout: Layout, first_group: int) -> dict[str, pd.D
         pathways = pd.DataFrame({"pathway": part.pathways.names})
         pathways["probability"] = pd.Series(found.pathways).reindex(pathways.index, fill_value=0.0)
         named = groups[groups["kind"] == "pathway"].drop_duplicates("name").set_index("name")
-        pathways["credible_group"] = pathways["pathway"].map(named["credible_group"]).astype("Int64")
+        pathways["credible_group"] = pathways["pathway"].map(named["credible_group"])
         tables["pathways"] = pathways.assign(selected=pathways["credible_group"].notna())
     ranked = {
         name: table.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
