@@ -13,51 +13,86 @@ _LARGEST_PREDICTOR = 60.0
 
 @dataclass(frozen=True)
 class Linearized:
-    """Columns Z have the scores root(Z)' residuals and the information root(Z)' root(Z)."""
+    """Columns Z have the scores root(Z)' residuals and the information root(Z)' root(Z).
 
-    root: Callable[[Floats], Floats]
+    Samples lie along the last axis of the predictor, so it may be a stack of many models' predictors.
+    """
+
+    root_of_rows: Callable[[Floats], Floats]
     residuals: Floats
-    deviance: float
+    deviance: Floats
+
+    def root(self, columns: Floats) -> Floats:
+        return self.root_of_rows(columns.T).T
 
 
-def gaussian(y: Floats, predictor: Floats) -> Linearized:
+class Likelihood:
+    has_intercept = True
+    has_free_scale = False  # the noise has a variance of its own, and the linearisation is exact
+    needs_rescaling = False  # with a random effect, quasi-likelihood overstates the residuals' variance
+
+    def start(self, y: Floats) -> Floats:
+        """A predictor from which Newton's steps can set out."""
+        return np.zeros(len(y))
+
+    def at(self, y: Floats, predictor: Floats) -> Linearized:
+        raise NotImplementedError
+
+
+class Gaussian(Likelihood):
     """Least squares, at unit variance."""
-    residuals = y - predictor
-    return Linearized(lambda columns: columns, residuals, float(residuals @ residuals))
+
+    has_free_scale = True
+
+    def at(self, y: Floats, predictor: Floats) -> Linearized:
+        residuals = y - predictor
+        return Linearized(lambda rows: rows, residuals, np.vecdot(residuals, residuals))
 
 
-def binomial(y: Floats, predictor: Floats) -> Linearized:
+class Binomial(Likelihood):
     """Logistic regression of a 0/1 outcome."""
-    sign = 2.0 * y - 1.0
-    margin = sign * np.clip(predictor, -_LARGEST_PREDICTOR, _LARGEST_PREDICTOR)
-    deviation = 0.5 / np.cosh(margin / 2)[:, None]
-    deviance = 2 * np.logaddexp(0, -margin).sum()
-    return Linearized(lambda columns: deviation * columns, sign * np.exp(-margin / 2), float(deviance))
+
+    needs_rescaling = True
+
+    def start(self, y: Floats) -> Floats:
+        return np.full(len(y), np.log(y.mean() / (1 - y.mean())))
+
+    def at(self, y: Floats, predictor: Floats) -> Linearized:
+        sign = 2.0 * y - 1.0
+        surprise = np.exp(np.clip(predictor, -_LARGEST_PREDICTOR, _LARGEST_PREDICTOR) * (-sign / 2))
+        odds_against = surprise * surprise
+        deviation = surprise / (1 + odds_against)
+        return Linearized(lambda rows: deviation * rows, sign * surprise, 2 * np.log1p(odds_against).sum(-1))
 
 
-def cox(y: Floats, predictor: Floats) -> Linearized:
+class Cox(Likelihood):
     """Cox's partial likelihood for rows of (time, event), with Breslow's ties.
 
     The information is a sum of covariances over nested risk sets. Contrasting each row with the weighted
     mean of the rows that outlast it makes all of them diagonal at once, so no n x n matrix is needed.
     """
-    order = np.argsort(-y[:, 0], kind="stable")
-    times, events = -y[order, 0], y[order, 1]
-    centred = predictor[order] - np.median(predictor)
-    risk = np.exp(np.clip(centred, -_LARGEST_PREDICTOR, _LARGEST_PREDICTOR))
-    running = np.cumsum(risk)
-    at_risk = running[np.searchsorted(times, times, side="right") - 1]
-    hazard = np.cumsum((events / at_risk)[::-1])[::-1][np.searchsorted(times, times)]
-    deviation = np.sqrt(hazard[1:] * risk[1:] * running[:-1] / running[1:])[:, None]
 
-    def contrast(ordered: Floats) -> Floats:
-        outlasting = np.cumsum(risk[:-1, None] * ordered[:-1], axis=0) / running[:-1, None]
-        return deviation * (ordered[1:] - outlasting)
+    has_intercept = False
 
-    martingale = events - hazard * risk
-    residuals = contrast((martingale / risk)[:, None])[:, 0] / np.where(hazard[1:] > 0, hazard[1:], 1.0)
-    deviance = -2 * events @ np.log(risk / at_risk)
-    return Linearized(lambda columns: contrast(columns[order]), residuals, float(deviance))
+    def at(self, y: Floats, predictor: Floats) -> Linearized:
+        order = np.argsort(-y[:, 0], kind="stable")
+        times, events = -y[order, 0], y[order, 1]
+        centred = predictor.take(order, -1) - np.median(predictor, axis=-1, keepdims=True)
+        risk = np.exp(np.clip(centred, -_LARGEST_PREDICTOR, _LARGEST_PREDICTOR))
+        running = np.cumsum(risk, -1)
+        at_risk = running.take(np.searchsorted(times, times, side="right") - 1, -1)
+        hazard = np.cumsum((events / at_risk)[..., ::-1], -1)[..., ::-1].take(
+            np.searchsorted(times, times), -1
+        )
+        deviation = np.sqrt(hazard[..., 1:] * risk[..., 1:] * running[..., :-1] / running[..., 1:])
+
+        def contrast(ordered: Floats) -> Floats:
+            outlasting = np.cumsum(risk[..., :-1] * ordered[..., :-1], -1) / running[..., :-1]
+            return deviation * (ordered[..., 1:] - outlasting)
+
+        residuals = contrast(events / risk - hazard) / np.where(hazard > 0, hazard, 1.0)[..., 1:]
+        deviance = -2 * np.log(risk / at_risk) @ events
+        return Linearized(lambda rows: contrast(rows.take(order, -1)), residuals, deviance)
 
 
-LIKELIHOODS = {"continuous": gaussian, "binary": binomial, "survival": cox}
+LIKELIHOODS = {"continuous": Gaussian(), "binary": Binomial(), "survival": Cox()}

@@ -61,18 +61,17 @@ def fit_null(y: Floats, outcome: str, covariates: Floats, factor: Floats | None 
     `outcome` is a key of `LIKELIHOODS`. tau is found by REML, inside penalised quasi-likelihood
     (Breslow and Clayton 1993) unless the outcome is continuous.
     """
-    likelihood, free_scale = LIKELIHOODS[outcome], outcome == "continuous"
+    likelihood = LIKELIHOODS[outcome]
+    free_scale = likelihood.has_free_scale
     fixed = _orthonormal(covariates - covariates.mean(axis=0), 1e-9)
-    if outcome != "survival":
+    if likelihood.has_intercept:
         fixed = np.column_stack([np.full(len(y), len(y) ** -0.5), fixed])
     if factor is None:
         factor = np.empty((len(y), 0))
-    predictor, effects = np.zeros(len(y)), np.zeros(factor.shape[1])
-    if outcome == "binary":
-        predictor += np.log(y.mean() / (1 - y.mean()))
+    predictor, effects = likelihood.start(y), np.zeros(factor.shape[1])
     tolerance = 1e-4 if factor.size else 1e-14
 
-    state = likelihood(y, predictor)
+    state = likelihood.at(y, predictor)
     total = len(y) * float(y.var()) if free_scale else state.deviance
     largest_tau = np.inf if free_scale else 3.0
     sketched = not free_scale and factor.shape[1] > _WIDEST_DECOMPOSED
@@ -87,14 +86,14 @@ def fit_null(y: Floats, outcome: str, covariates: Floats, factor: Floats | None 
         # Newton's step overshoots when a class is rare, so halve it until the penalised deviance falls.
         before = state.deviance + step.penalty(effects)
         for fraction in 0.5 ** np.arange(_MAX_HALVINGS):
-            state = likelihood(y, predictor + fraction * move)
+            state = likelihood.at(y, predictor + fraction * move)
             if state.deviance + step.penalty(effects + fraction * effects_move) <= before + 1e-9:
                 break
         predictor, effects = predictor + fraction * move, effects + fraction * effects_move
     if sketched:
         step = _MixedFit(state, predictor, fixed, factor, free_scale, largest_tau, sketched=False)
-    null = step.null_model(likelihood(y, step.predictor).deviance / total, bool(converged))
-    return _rescaled(null) if outcome == "binary" and factor.size else null
+    null = step.null_model(float(likelihood.at(y, step.predictor).deviance / total), bool(converged))
+    return _rescaled(null) if likelihood.needs_rescaling and factor.size else null
 
 
 def _rescaled(null: NullModel) -> NullModel:
