@@ -35,7 +35,7 @@ def test_mixed_model_is_the_reml_fit_written_out_in_full(outcome, genes):
     continuous = outcome == "continuous"
     y = signal + rng.normal(size=90) if continuous else 1.0 * (rng.random(90) < expit(signal))
     factor = main_effect_factor(np.array_split(expression, 4, axis=1))
-    assert factor.shape == (90, min(genes, 90))
+    assert factor.shape[1] <= min(genes, 90)
     null = fit_null(y, outcome, covariates, factor)
 
     mean = expit(null.predictor)

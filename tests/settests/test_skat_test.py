@@ -194,7 +194,7 @@ def test_p_values_too_small_for_a_float_keep_their_logarithm():
 
 def test_mistakes_are_explained():
     data = cohort()
-    with pytest.raises(UserError, match="--interactions none"):
+    with pytest.raises(UserError, match="needs covariates"):
         skat_test(replace(data, design=replace(data.design, covariates=())))
     with pytest.raises(UserError, match="needs genotypes"):
         skat_test(data, weights="frequency")

@@ -1,6 +1,6 @@
 """Which samples a test may use, and the null model of the covariates on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,8 @@ from pathsieve.errors import examples
 from pathsieve.settests.null_models import NullModel
 
 _FEWEST_SPARE_SAMPLES = 5
+# Tumour against normal leaves 3% to 10% of the deviance, and subtypes defined by expression about 25%.
+_SEPARATED_DEVIANCE = 0.15
 
 
 class UntestableError(Exception):
@@ -24,6 +26,18 @@ class FittedNull:
     covariates: Floats
     model: NullModel
     notes: tuple[str, ...]
+
+    def with_main_effects(self, factor: Floats) -> "FittedNull":
+        """The same, with a random effect whose covariance is proportional to `factor` `factor`'."""
+        return replace(self, model=converged(self.data.kind.null_model(self.data.y, self.covariates, factor)))
+
+    def require_overlap(self) -> None:
+        """Refuse a main-effects null that leaves next to nothing of a binary outcome to explain."""
+        if self.data.kind.has_classes and self.model.unexplained < _SEPARATED_DEVIANCE:
+            raise UntestableError(
+                f"main effects separate the classes (they leave {self.model.unexplained:.0%} of the "
+                "deviance), so the data hold no information on interactions"
+            )
 
 
 def testable_samples(train: Dataset, context: Context) -> Dataset:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pathsieve.base.arrays import Floats
+from pathsieve.stats.risk_sets import RiskSets
 
 # Rows beyond this carry no weight to speak of, and exp() stays finite.
 _LARGEST_PREDICTOR = 60.0
@@ -75,15 +76,12 @@ class Cox(Likelihood):
     has_intercept = False
 
     def at(self, y: Floats, predictor: Floats) -> Linearized:
-        order = np.argsort(-y[:, 0], kind="stable")
-        times, events = -y[order, 0], y[order, 1]
+        sets = RiskSets.of(y[:, 0])
+        order, events = sets.order, y[sets.order, 1]
         centred = predictor.take(order, -1) - np.median(predictor, axis=-1, keepdims=True)
         risk = np.exp(np.clip(centred, -_LARGEST_PREDICTOR, _LARGEST_PREDICTOR))
-        running = np.cumsum(risk, -1)
-        at_risk = running.take(np.searchsorted(times, times, side="right") - 1, -1)
-        hazard = np.cumsum((events / at_risk)[..., ::-1], -1)[..., ::-1].take(
-            np.searchsorted(times, times), -1
-        )
+        running, at_risk = np.cumsum(risk, -1), sets.totals(risk)
+        hazard = sets.accrued(events / at_risk)
         deviation = np.sqrt(hazard[..., 1:] * risk[..., 1:] * running[..., :-1] / running[..., 1:])
 
         def contrast(ordered: Floats) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from pathsieve.base.arrays import Floats
 from pathsieve.settests.lanczos import sketch_spectrum
 from pathsieve.settests.likelihoods import LIKELIHOODS, Linearized
+from pathsieve.stats.gram import DOUBLE_NOISE, gram_factor, gram_of
 
 _MAX_ITERATIONS = 100
 _MAX_HALVINGS = 20
@@ -46,13 +47,10 @@ def main_effect_factor(blocks: Iterable[Floats]) -> Floats:
         held.append(np.asarray(block, dtype=np.float64))
         count += block.shape[1]
         if count > len(block):
-            gram = np.zeros((len(block), len(block))) if gram is None else gram
-            joined = np.hstack(held)
-            gram += joined @ joined.T
-            held = []
+            gram, held = gram_of(held, len(block), np.float64) + (0 if gram is None else gram), []
     if gram is None:
         return np.hstack(held) / np.sqrt(max(count, 1))
-    return np.linalg.cholesky(gram / count + 1e-9 * np.eye(len(gram)))
+    return gram_factor(gram / count, DOUBLE_NOISE)
 
 
 def fit_null(y: Floats, outcome: str, covariates: Floats, factor: Floats | None = None) -> NullModel:
@@ -63,7 +61,7 @@ def fit_null(y: Floats, outcome: str, covariates: Floats, factor: Floats | None 
     """
     likelihood = LIKELIHOODS[outcome]
     free_scale = likelihood.has_free_scale
-    fixed = _orthonormal(covariates - covariates.mean(axis=0), 1e-9)
+    fixed = orthonormal(covariates - covariates.mean(axis=0), 1e-9)
     if likelihood.has_intercept:
         fixed = np.column_stack([np.full(len(y), len(y) ** -0.5), fixed])
     if factor is None:
@@ -125,7 +123,7 @@ class _MixedFit:
         self.root, self.free_scale = state.root, free_scale
         working = state.root(predictor[:, None])[:, 0] + state.residuals
         design, rooted = state.root(fixed), state.root(factor)
-        self.basis = _orthonormal(design, 1e-12)
+        self.basis = orthonormal(design, 1e-12)
         self.response = working - self.basis @ (self.basis.T @ working)
         self.random = rooted - self.basis @ (self.basis.T @ rooted)
         self.freedom = len(working) - self.basis.shape[1]
@@ -179,7 +177,7 @@ class _MixedFit:
         )
 
 
-def _orthonormal(columns: Floats, tolerance: float) -> Floats:
+def orthonormal(columns: Floats, tolerance: float) -> Floats:
     """A basis of the columns' span, whatever their units."""
     lengths = np.linalg.norm(columns, axis=0)
     vectors, values, _ = np.linalg.svd(columns[:, lengths > 0] / lengths[lengths > 0], full_matrices=False)

@@ -106,7 +106,7 @@ class _Selection:
         for note in null.notes:
             self.context.warn(note)
         if tested is not None:
-            nulls.require_overlap(null)
+            null.require_overlap()
         return null
 
     def _scan(self, real: Dataset, sets: PairSets, level: float) -> PairScan:
@@ -141,7 +141,7 @@ class _Selection:
             replace(sets, members=[np.searchsorted(used, genes) for genes in sets.members]),
             rng=self.context.rng,
             weigh_by_variance=settings.weights == "beta",
-            estimated_variance=settings.with_main_effects and data.design.kind == "continuous",
+            estimated_variance=settings.with_main_effects and data.kind.has_free_scale,
             threads=self.context.threads,
             **options,
         )

@@ -54,9 +54,7 @@ def iterate(
         anchors = mapped if searches_all else np.intersect1d(selected, mapped)
         order = np.concatenate([anchors, np.setdiff1d(mapped, anchors)])
         genes = standardized(read_features(data, order))
-        search = PairSearch(
-            genes, len(anchors), data.y, str(data.design.kind), null.covariates, context.threads
-        )
+        search = PairSearch(genes, len(anchors), data.y, data.kind, null.covariates, context.threads)
         factor = main_effect_factor([genes[:, np.isin(order, selected)]])
         found = search.extend(products(data, result.ends), factor) if len(anchors) else []
         if not found:

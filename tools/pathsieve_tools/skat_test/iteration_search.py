@@ -7,8 +7,9 @@ from scipy.special import ndtri
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.base.parallel import thread_map
-from pathsieve.settests.null_models import NullModel, fit_null
-from pathsieve.solvers import loss_of
+from pathsieve.outcomes import Outcome
+from pathsieve.settests.null_models import NullModel
+from pathsieve.settests.products import product_scores, without
 
 _FALSE_PAIR_RATE = 0.05  # the chance, by Bonferroni's bound, that a search of noise keeps any pair
 _SHORTLIST = 100
@@ -27,7 +28,7 @@ class PairSearch:
     columns: Floats
     anchors: int
     y: Floats
-    outcome: str
+    outcome: Outcome
     covariates: Floats
     threads: int = 1
 
@@ -41,8 +42,8 @@ class PairSearch:
         """New pairs with their z, given the products `known` and main effects with covariance `factor`."""
         found: list[tuple[int, int, float]] = []
         while (room := len(self.y) // _ROWS_PER_PAIR - known.shape[1]) > 0:
-            null = fit_null(self.y, self.outcome, np.hstack([self.covariates, known]), factor)
-            shortlist = self._shortlist(loss_of(self.y, self.outcome).residuals(null.predictor))
+            null = self.outcome.null_model(self.y, np.hstack([self.covariates, known]), factor)
+            shortlist = self._shortlist(self.outcome.loss(self.y).residuals(null.predictor))
             chosen = self._forward(null, shortlist, room) if null.converged else []
             if not chosen:
                 break
@@ -79,26 +80,17 @@ class PairSearch:
         left, right = self.columns[:, pairs[:, 0]], self.columns[:, pairs[:, 1]]
         products, left, right = (null.whiten(part) for part in (left * right, left, right))
         # A skewed gene's products resemble the gene, so each pair is judged beyond its own two ends.
-        products = _without(_without(products, left), _without(right, left))
+        products = without(without(products, left), without(right, left))
         rounding = 1e-9 * np.square(products).sum(axis=0) + 1e-12
         residuals, total = null.residuals[:, None], null.residuals @ null.residuals
         chosen: list[tuple[int, int, float]] = []
         for step in range(len(pairs)):
             if len(chosen) == room or step - len(chosen) > _LOOK_AHEAD:
                 break
-            # The larger of the model's variance and the sandwich: outliers then cannot make a pair.
-            squares, errors = np.square(products), np.square(residuals[:, 0])
-            dispersion = errors.sum() / total if self.outcome == "continuous" else 1.0
-            variances = np.maximum(dispersion * squares.sum(axis=0), errors @ squares)
-            z = residuals[:, 0] @ products / np.sqrt(variances + rounding)
+            dispersion = np.square(residuals).sum() / total if self.outcome.has_free_scale else 1.0
+            z = product_scores(products, residuals, dispersion, rounding)
             best = int(np.abs(z).argmax())
             if abs(z[best]) >= self.bar:
                 chosen.append((int(pairs[best, 0]), int(pairs[best, 1]), float(z[best])))
-            residuals, products = (_without(part, products[:, [best]]) for part in (residuals, products))
+            residuals, products = (without(part, products[:, [best]]) for part in (residuals, products))
         return chosen
-
-
-def _without(columns: Floats, directions: Floats) -> Floats:
-    """Each column less its projection on the matching direction, unless that direction is only rounding."""
-    lengths = np.square(directions).sum(axis=0)
-    return columns - directions * ((columns * directions).sum(axis=0) / np.maximum(lengths, 1e-12))

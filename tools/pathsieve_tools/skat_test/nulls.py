@@ -1,19 +1,15 @@
 """The null model of a set test, with or without the features' main effects."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from pathsieve.base import memory
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Covariates, Dataset
-from pathsieve.modeling.nulls import FittedNull, UntestableError, converged, fit_covariates
-from pathsieve.settests.null_models import fit_null, main_effect_factor
+from pathsieve.modeling.nulls import FittedNull, fit_covariates
+from pathsieve.settests.null_models import main_effect_factor
 from pathsieve.stats.scaling import mean_filled, standardized
-
-# Tumour against normal leaves 3% to 10% of the deviance, and subtypes defined by expression about 25%.
-_SEPARATED_DEVIANCE = 0.15
 
 
 def fit_on(data: Dataset, coding: Covariates, tested: Ints | None) -> FittedNull:
@@ -24,17 +20,7 @@ def fit_on(data: Dataset, coding: Covariates, tested: Ints | None) -> FittedNull
     data, covariates = null.data, null.covariates
     size = len(covariates) * min(len(covariates), len(data.candidates))
     memory.require(64 * size, "the null model", "Keep fewer features first, with `prefilter --top`.")
-    factor = main_effect_factor(_main_effects(data, tested))
-    return replace(null, model=converged(fit_null(data.y, str(data.design.kind), covariates, factor)))
-
-
-def require_overlap(null: FittedNull) -> None:
-    """Refuse a main-effects null that leaves next to nothing of a binary outcome to explain."""
-    if null.data.kind.has_classes and null.model.unexplained < _SEPARATED_DEVIANCE:
-        raise UntestableError(
-            f"main effects separate the classes (they leave {null.model.unexplained:.0%} of the deviance), "
-            "so the data hold no information on interactions"
-        )
+    return null.with_main_effects(main_effect_factor(_main_effects(data, tested)))
 
 
 def read_features(data: Dataset, columns: Ints) -> Floats:

@@ -10,7 +10,7 @@ from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Covariates, Dataset, Pathways
 from pathsieve.declare import Context
 from pathsieve.errors import UserError
-from pathsieve.modeling.nulls import testable_samples
+from pathsieve.modeling.nulls import FittedNull, UntestableError, testable_samples
 from pathsieve.settests.scan import Scan, scan_sets
 from pathsieve.settests.statistics import SET_TESTS, Method
 from pathsieve.stats.scaling import standardized
@@ -56,7 +56,7 @@ def select_pathways(train: Dataset, context: Context, settings: Settings) -> Lea
     try:
         log_p, selection = _Tester(train, context, settings, coding, pathways).run()
         note, testable = "", True
-    except nulls.UntestableError as reason:
+    except UntestableError as reason:
         log_p, selection = np.zeros(len(pathways)), Scan(np.zeros(len(pathways)), 0.0)
         note, testable = f"not tested: {reason}", False
         if len(pathways):
@@ -90,11 +90,6 @@ def select_pathways(train: Dataset, context: Context, settings: Settings) -> Lea
 
 
 def check(train: Dataset, context: Context, settings: Settings) -> None:
-    if settings.interactions == "gxe" and not train.design.covariates:
-        raise UserError(
-            "Gene-environment interactions need covariates: name some with `import --covariates`, "
-            "or test the sets themselves with `--interactions none`."
-        )
     if settings.interactions != "none" and settings.test != "skat":
         raise UserError(f"--test {settings.test} is for the features themselves. Add `--interactions none`.")
     if settings.weights == "frequency" and not train.matrix.holds_genotypes:
@@ -123,9 +118,9 @@ class _Tester:
         """The log p-values from real samples, and the scan that selects."""
         train, replayed, permutations = self.train, self.context.chosen, self.settings.permutations
         if not len(self.pathways) or (replayed is not None and not replayed["testable"]):
-            raise nulls.UntestableError("there is nothing to test")
+            raise UntestableError("there is nothing to test")
         if self.settings.interactions == "gxe" and not self.coding.columns:
-            raise nulls.UntestableError("no covariate varies")
+            raise UntestableError("no covariate varies")
         if not train.samples[["synthetic", "excluded"]].to_numpy().any():
             null = self._real_null()
             selection = self._scan(null, self.pathways.members, permutations)
@@ -136,7 +131,7 @@ class _Tester:
             log_p = self._corrected(null, self._scan(null, self.pathways.members).log_p)
         return log_p, self._scan(self._null(train.fitting), self.pathways.members, permutations)
 
-    def _corrected(self, null: nulls.FittedNull, log_p: Floats) -> Floats:
+    def _corrected(self, null: FittedNull, log_p: Floats) -> Floats:
         """Allow for the skew of rare variants' scores. Selection need not: permuted scores share it."""
         if not (null.data.matrix.holds_genotypes and null.data.kind.has_classes):
             return log_p
@@ -148,12 +143,12 @@ class _Tester:
         corrected[small] = self._scan(null, [self.pathways.members[i] for i in small], test=test).log_p
         return corrected
 
-    def _null(self, data: Dataset) -> nulls.FittedNull:
+    def _null(self, data: Dataset) -> FittedNull:
         return nulls.fit_on(
             data, self.coding, _union(self.pathways) if self.settings.with_main_effects else None
         )
 
-    def _real_null(self) -> nulls.FittedNull:
+    def _real_null(self) -> FittedNull:
         real = testable_samples(self.train, self.context)
         if real.matrix.holds_genotypes:
             parts = np.array_split(_union(self.pathways), len(self.train.features) // 2048 + 1)
@@ -163,11 +158,11 @@ class _Tester:
         for note in null.notes:
             self.context.warn(note)
         if self.settings.with_main_effects:
-            nulls.require_overlap(null)
+            null.require_overlap()
         return null
 
     def _scan(
-        self, null: nulls.FittedNull, sets: list[Ints], permutations: int = 0, test: Method | None = None
+        self, null: FittedNull, sets: list[Ints], permutations: int = 0, test: Method | None = None
     ) -> Scan:
         settings = self.settings
         factors = standardized(null.covariates) if settings.with_main_effects else null.covariates

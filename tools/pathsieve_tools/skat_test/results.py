@@ -7,6 +7,7 @@ import pandas as pd
 
 from pathsieve.base.arrays import Floats
 from pathsieve.settests.scan import Scan
+from pathsieve.stats.multiplicity import from_log, log_q_values
 
 
 def set_tests_table(
@@ -17,13 +18,12 @@ def set_tests_table(
     `log_p` holds natural logs of the p-values, NaN where none is valid. `selection` is the scan that
     selects, which after balancing is another one: its figures are given as scores, not as p-values.
     """
-    smallest = np.finfo(float).tiny
     table = pd.DataFrame(
         {
             "set": np.array(names, dtype=object),
-            "p_value": np.maximum(np.exp(log_p), smallest),
+            "p_value": from_log(log_p),
             "log10_p": log_p / np.log(10),
-            "q_value": np.maximum(np.exp(_log_q_values(log_p)), smallest),
+            "q_value": from_log(log_q_values(log_p)),
             "selected": selection.selected,
             "size": np.array(sizes, dtype=int),
             "score": np.abs(selection.log_p) / np.log(10),
@@ -33,12 +33,3 @@ def set_tests_table(
         }
     )
     return table.sort_values(["log10_p", "score"], ascending=[True, False], ignore_index=True)
-
-
-def _log_q_values(log_p: Floats) -> Floats:
-    """Benjamini and Hochberg's adjustment, in logs because p-values here can underflow."""
-    descending = np.argsort(-log_p)
-    log_q = np.empty(len(log_p))
-    ranks = np.arange(len(log_p), 0, -1)
-    log_q[descending] = np.minimum.accumulate(log_p[descending] + np.log(len(log_p) / ranks))
-    return log_q

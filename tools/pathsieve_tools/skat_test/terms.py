@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
+from pathsieve.modeling.nulls import FittedNull
 from pathsieve.settests.scan import beta_density
 from pathsieve.stats.scaling import standardized
-from pathsieve_tools.skat_test.nulls import FittedNull, read_features
+from pathsieve_tools.skat_test.nulls import read_features
 
 
 @dataclass(frozen=True)
