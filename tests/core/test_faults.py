@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 
 from cohorts import make_cohort
-from pathsieve.base import memory
-from pathsieve.errors import UserError
 from pathsieve.storage import atomic, h5ad
+from pathsieve.storage.folders import ResultsFolder
 
 PATHSIEVE = Path(sys.executable).with_name("pathsieve")
 
@@ -42,8 +41,12 @@ def test_a_full_device_on_standard_output_is_an_error(shell, cohort):
     )
 
 
-def test_a_closed_pipe_is_an_error_for_a_dataset_and_quiet_for_a_table(shell, cohort):
-    assert "closed the pipe" in shell("pathsieve split cohort.h5ad | true").stderr
+def test_the_error_of_a_later_command_is_the_last_word(shell, cohort):
+    done = shell("pathsieve split cohort.h5ad | pathsieve prefilter --top many -o out")
+    assert (done.returncode, done.stderr.splitlines()[-1][:23]) == (2, "prefilter: error: --top")
+
+
+def test_a_reader_that_has_seen_enough_gets_no_complaint(shell, cohort):
     table = shell("pathsieve export -q --table matrix cohort.h5ad | head -1")
     assert (table.stdout[:9], table.stderr) == ("sample\tg0", "")
 
@@ -86,7 +89,7 @@ def test_an_interrupted_write_changes_no_file(tmp_path):
 
 
 def test_two_jobs_cannot_share_a_results_folder(cli, tmp_path):
-    with atomic.claimed_folder(tmp_path / "results"):
+    with ResultsFolder(tmp_path / "results", "run").claimed():
         status, _, error = cli("example", "-o", tmp_path / "results")
     assert status == 2
     assert "Another job is writing" in error
@@ -111,7 +114,7 @@ def test_a_request_over_a_memory_cap_is_refused_with_the_option_that_shrinks_it(
     assert not (tmp_path / "out").exists()
 
 
-def test_slurm_s_grant_is_the_limit(monkeypatch):
-    monkeypatch.setenv("SLURM_MEM_PER_NODE", "3000")
-    with pytest.raises(UserError, match=r"needs about 4\.00 GB"):
-        memory.require(4e9, "this", "Shrink it.")
+def test_too_little_address_space_to_start_is_one_message(shell, cohort):
+    done = shell("ulimit -v 300000; pathsieve fit-model cohort.h5ad -o out")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "Not enough memory to start" in done.stderr

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pathsieve.base.parallel import default_threads
+from pathsieve.base.permitted import PermittedFiles
+from pathsieve.base.voice import current_voice
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -27,7 +29,7 @@ class Context:
     samples: Iterable[str] = ()  # the training samples' names, which the random stream depends on
     is_replay: bool = False  # the step is being done again, in an inner fold
     chosen: Mapping[str, Any] | None = None  # the settings that it tuned on all its training rows, if it has
-    permitted_files: frozenset[Path] | None = None  # on a shared server, all that a recipe may name
+    permitted_files: PermittedFiles | None = None  # to pass to whatever reads a recipe
     said: str = ""  # the last message, which is kept in the file as the summary
     warnings: list[str] = field(default_factory=list)
     also_read: dict[str, Path] = field(default_factory=dict)  # files that no option named, to checksum
@@ -51,7 +53,7 @@ class Context:
         """Tell the user what was done, unless they asked for quiet."""
         self.said = message
         if self.shows == "everything":
-            sys.stderr.write(f"{self.tool}: {message}\n")
+            current_voice().tell(self.tool, "result", message)
 
     def warn(self, message: str) -> None:
         """Tell the user of a doubt about the result. It is kept in the file too."""
@@ -59,7 +61,7 @@ class Context:
             return
         self.warnings.append(message)
         if self.shows != "nothing":
-            sys.stderr.write(f"{self.tool}: warning: {message}\n")
+            current_voice().tell(self.tool, "warning", message)
 
     def progress(self, items: Iterable[T], total: int, unit: str) -> Iterator[T]:
         """Pass `items` through, drawing a bar on a terminal once the work has taken a second."""

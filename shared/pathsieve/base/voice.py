@@ -8,7 +8,8 @@ from typing import Literal
 
 from pathsieve.errors import UserError
 
-Tone = Literal["result", "warning", "error"]
+# A receipt says where the output went, and advice what to do with it.
+Tone = Literal["result", "receipt", "advice", "warning", "error"]
 
 
 class Voice:
@@ -18,11 +19,9 @@ class Voice:
         """A message of `tool`, naming options and commands as this interface shows them."""
         return message
 
-    def line(self, tool: str, tone: Tone, message: str) -> str:
-        return f"{tool}: {'' if tone == 'result' else tone + ': '}{self.worded(message, tool)}\n"
-
     def tell(self, tool: str, tone: Tone, message: str) -> None:
-        sys.stderr.write(self.line(tool, tone, message))
+        heading = f"{tone}: " if tone in ("warning", "error") else ""
+        sys.stderr.write(f"{tool}: {heading}{self.worded(message, tool)}\n")
 
     @contextmanager
     def speaking(self, tool: str = "") -> Iterator[None]:

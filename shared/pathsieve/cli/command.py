@@ -7,17 +7,15 @@ import click
 
 from pathsieve import __version__
 from pathsieve.base.context import DEFAULT_SEED
-from pathsieve.declarations.flags import option_for
+from pathsieve.declarations.flags import option_for, single_option
 from pathsieve.declare import Tool
 
 
 def command_for(tool: Tool) -> click.Command:
-    def callback(galaxy_form: Path | None, **values: Any) -> None:
-        from pathsieve.cli.galaxy import form_options
+    def callback(**values: Any) -> None:
         from pathsieve.cli.runner import run_command
 
-        from_form, permitted = form_options(tool, galaxy_form) if galaxy_form else ({}, None)
-        run_command(tool, from_form, permitted, **values)
+        run_command(tool, **values)
 
     parameters: list[click.Parameter] = [*map(option_for, tool.parameters), *_common_options(tool)]
     if tool.reads != "nothing":
@@ -32,30 +30,31 @@ def command_for(tool: Tool) -> click.Command:
 def _common_options(tool: Tool) -> list[click.Option]:
     to_folder = tool.writes == "folder"
     return [
-        click.Option(
+        single_option(
             ["-o", "--output"],
             type=click.Path(path_type=Path, readable=False),
             metavar="FOLDER" if to_folder else "FILE",
             required=to_folder,
             help="Where to write." + ("" if to_folder else " [default: standard output]"),
         ),
-        click.Option(
+        single_option(
             ["--seed"], type=int, metavar="N", help=f"Seed of all randomness. [default: {DEFAULT_SEED}]"
         ),
-        click.Option(
+        single_option(
             ["--threads"],
             type=click.IntRange(1, 1024),
             metavar="N",
             help="Cores to use. [default: GALAXY_SLOTS, SLURM_CPUS_PER_TASK, or all]",
         ),
         click.Option(["-q", "--quiet"], is_flag=True, help="Print only warnings and errors."),
-        click.Option(
+        single_option(
             ["--options-file"],
             type=click.Path(exists=True, dir_okay=False, path_type=Path),
             metavar="FILE",
             help="Options as a JSON object, for values that should not pass through a shell.",
         ),
         click.Option(["--galaxy-form"], type=click.Path(exists=True, path_type=Path), hidden=True),
+        click.Option(["--galaxy-joined"], is_flag=True, expose_value=False, hidden=True),
     ]
 
 

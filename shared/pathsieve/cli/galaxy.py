@@ -1,18 +1,26 @@
-"""Read options from the JSON in which Galaxy saves a form, so that users' text never meets a shell."""
+"""A Galaxy job. Options come from the JSON of its form, so that users' text never meets a shell."""
 
 import json
 import re
 from pathlib import Path
 from typing import Any
 
-from pathsieve.declarations.options import FILE_KINDS, Parameter
+from pathsieve.base.context import Context
+from pathsieve.base.voice import current_voice
+from pathsieve.declarations.options import FILE_KINDS, INPUT, Parameter, as_list
 from pathsieve.declare import Tool
 from pathsieve.errors import UserError
+from pathsieve.storage.atomic import write_file
 
 # Names of the fields that the wrappers add to an option's own.
 MORE_FILES = "more_{}"
 CHOICE = "{}_choice"
+NAME = "{}_name"
+COLUMN_MODE = "columns_by"
+OTHER, DEFAULT = "other", "default"  # entries of a list of choices that are no value themselves
+TABLE_FILE = "table.tsv"
 _SOURCE = "source_path"
+_AFTER_A_STEP = "Give this dataset to the next step of your chain. A chain ends in `fit-model`."
 
 
 def form_options(tool: Tool, form: Path) -> tuple[dict[str, Any], frozenset[Path]]:
@@ -26,6 +34,34 @@ def form_options(tool: Tool, form: Path) -> tuple[dict[str, Any], frozenset[Path
     options = {parameter.name: _value(parameter, fields, files) for parameter in tool.parameters}
     given = {name: value for name, value in options.items() if value not in (None, "", [])}
     return given, frozenset(path for paths in files.values() for path in paths)
+
+
+def presented(tool: Tool, result: Any, context: Context) -> Any:
+    """The result as a history should get it: tables that are easy to read, and what to do next."""
+    from pathsieve.results.tables import table_of
+    from pathsieve.storage.tsv import to_tsv
+
+    if advice := tool.then or (_AFTER_A_STEP if tool.is_step else ""):
+        current_voice().tell(tool.name, "advice", advice)
+    if tool.shows_table and context.output:
+        table = _readable(table_of(result, tool.shows_table), tool)
+        write_file(context.output.with_name(TABLE_FILE), [to_tsv(table)])
+    if tool.writes == "folder":
+        return {name: _readable(item, tool) for name, item in result.items()}
+    return _readable(result, tool)
+
+
+def _readable(result: Any, tool: Tool) -> Any:
+    import pandas as pd
+
+    from pathsieve.storage.tsv import readable
+
+    if not isinstance(result, pd.DataFrame):
+        return result
+    messages = result.filter(["note", "warnings", "error"]).map(
+        lambda text: current_voice().worded(text, tool.name) if isinstance(text, str) else text
+    )
+    return readable(result.assign(**dict(messages.items())))
 
 
 def _fields(group: dict[str, Any]) -> dict[str, Any]:
@@ -46,15 +82,23 @@ def _is_group(value: Any) -> bool:
 
 
 def _value(parameter: Parameter, fields: dict[str, Any], files: dict[str, list[Path]]) -> Any:
+    choice, value = fields.get(CHOICE.format(parameter.name)), fields.get(parameter.name)
     if parameter.name in files:
         paths = [str(path) for path in files[parameter.name]]
-        return paths if parameter.is_list else next(iter(paths), None)
-    if (choice := fields.get(CHOICE.format(parameter.name))) in parameter.words:
+        if names := fields.get(NAME.format(parameter.name)):
+            paths = [f"{name}={path}" for name, path in zip(names, paths, strict=True)]
+        chosen = [*as_list(choice or []), *paths]
+        return chosen if parameter.is_list else next(iter(chosen), None)
+    if choice not in (None, OTHER, DEFAULT):
         return choice
-    value = fields.get(parameter.name)
     if parameter.option.column_of in files and isinstance(value, list):
-        names = _column_names(files[parameter.option.column_of], [number for number in value if number])
+        numbers = [number for number in value if number]
+        names = _column_names(files[parameter.option.column_of], numbers)
         return names if parameter.is_list else next(iter(names), None)
+    if parameter.option.column_of == INPUT and value and fields.get(COLUMN_MODE) != "names":
+        from pathsieve.storage.annotated import column_of_key
+
+        return [*map(column_of_key, value)] if isinstance(value, list) else column_of_key(value)
     return value
 
 

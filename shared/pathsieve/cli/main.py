@@ -9,7 +9,9 @@ from pathlib import Path
 import click
 
 from pathsieve import __version__, registry
+from pathsieve.base.voice import current_voice
 from pathsieve.cli.command import command_for
+from pathsieve.cli.voices import voice_for
 from pathsieve.errors import UserError
 
 _HELP = """Find pathways, genes and interactions, and build predictors, from imbalanced omics cohorts.
@@ -20,7 +22,7 @@ Most commands read a dataset from a file or standard input, and write one. To st
   pathsieve example -o example && cd example
   pathsieve import --expression expression.tsv.gz --clinical clinical.tsv \\
       --outcome histology --covariates age,bmi \\
-  | pathsieve run --gene-sets go_cc.gmt -o results
+  | pathsieve run -o results
 """
 
 
@@ -58,6 +60,11 @@ def main() -> None:
 
 def invoke(arguments: list[str]) -> int:
     """Run one command and return its exit status. A user's mistake is one message, never a traceback."""
+    with voice_for(arguments).speaking():
+        return _invoke(arguments)
+
+
+def _invoke(arguments: list[str]) -> int:
     name = arguments[0] if arguments and arguments[0] in registry.names(registry.TOOLS) else "pathsieve"
     try:
         return pathsieve.main(arguments, "pathsieve", standalone_mode=False) or 0
@@ -76,7 +83,7 @@ def invoke(arguments: list[str]) -> int:
         message, status = "Not enough memory. Ask for more, or keep fewer features with `prefilter --top`.", 2
     except OSError as error:
         message, status = f"{error.filename}: {error.strerror}." if error.filename else f"{error}.", 2
-    sys.stderr.write(f"{name}: error: {message}\n")
+    current_voice().tell(name, "error", message)
     return status
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import inspect
 import pkgutil
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pathsieve.base.effects import Effects, Role
+from pathsieve.base.permitted import PermittedFiles
 from pathsieve.declarations import entry_points
 from pathsieve.declarations.citations import Citation
 from pathsieve.declarations.options import Parameter, parameters_of
@@ -128,13 +128,18 @@ class Command(Declaration):
     # Facts for forms. `outputs` labels a folder's files, by name or as "*.tsv", or a document's formats.
     outputs: Mapping[str, str] = field(default_factory=dict)
     takes: str = ""  # which datasets to give it, if not just any
+    takes_title: str = ""  # forms offer only datasets with this title: "cohort" or "fitted model"
+    gives: str = ""  # what its result is called in a history
+    shows_table: str = ""  # a table of its dataset that a history gets as a result of its own
+    then: str = ""  # what to do next with the result
+    for_clusters: bool = False  # it has no form
     uses_seed: bool = True
     example_shows: str = ""  # some text in what the example writes, for a wrapper's test
 
     @cached_property
     def method_parameter(self) -> Parameter | None:
         """The option that chooses a pluggable method, if the tool has one."""
-        return next((parameter for parameter in self.own_parameters if parameter.option.methods), None)
+        return next((p for p in self.own_parameters if p.option.methods and not p.is_list), None)
 
     @cached_property
     def methods(self) -> dict[str, Method]:
@@ -167,10 +172,10 @@ class Command(Declaration):
         method = self.chosen_method(options)
         return self.own_parameters + (method.own_parameters if method else ())
 
-    def bind(self, given: Mapping[str, Any], permitted: Collection[Path] | None = None) -> dict[str, Any]:
+    def bind(self, given: Mapping[str, Any], permitted: PermittedFiles | None = None) -> dict[str, Any]:
         """Check options and fill in defaults. Options of methods that were not chosen are left out.
 
-        If `permitted` is given, no option may name another file.
+        The files that they name must be `permitted`.
         """
         given = {name: value for name, value in given.items() if value is not None}
         known = {parameter.name: parameter.flag for parameter in self.parameters}

@@ -6,6 +6,7 @@ import click
 
 from pathsieve.declarations.commands import Command
 from pathsieve.declarations.options import FILE_KINDS, Parameter
+from pathsieve.errors import UserError
 
 
 def metavar_of(parameter: Parameter) -> str:
@@ -59,7 +60,18 @@ def option_for(parameter: Parameter) -> click.Option:
     # Values stay text here: `Tool.bind` checks them, the same way for every interface.
     names = [flags_of(parameter), parameter.name]
     if parameter.kind == "flag":
-        return click.Option(names, is_flag=True, default=None, help=help_of(parameter))
-    return click.Option(
-        names, multiple=parameter.is_list, metavar=metavar_of(parameter), help=help_of(parameter)
-    )
+        return single_option(names, is_flag=True, help=help_of(parameter))
+    if parameter.is_list:
+        return click.Option(names, multiple=True, metavar=metavar_of(parameter), help=help_of(parameter))
+    return single_option(names, metavar=metavar_of(parameter), help=help_of(parameter))
+
+
+def single_option(names: list[str], **settings: Any) -> click.Option:
+    """An option with one value. Given two, click alone would keep the last and say nothing."""
+
+    def only_value(_: click.Context, option: click.Parameter, values: tuple[Any, ...]) -> Any:
+        if len(set(values)) > 1:
+            raise UserError(f"{option.opts[-1]} is given twice, and takes one value. Give it once.")
+        return values[0] if values else None
+
+    return click.Option(names, multiple=True, callback=only_value, **settings)

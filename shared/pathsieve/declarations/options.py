@@ -8,12 +8,13 @@ import os
 import re
 import types
 import typing
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from pathsieve.base.attachment import Attachment
+from pathsieve.base.permitted import PermittedFiles
 from pathsieve.declarations import entry_points
 from pathsieve.errors import UserError, suggestion
 
@@ -37,6 +38,9 @@ class Option:
     repeatable: bool = False  # a list given by repeating the flag, whose values may hold commas
     formats: tuple[str, ...] = ()  # of a file, as Galaxy datatypes
     column_of: str = ""  # the file option whose columns this one names, or INPUT for the dataset's
+    takes_title: str = ""  # forms offer only datasets with this title: "cohort" or "fitted model"
+    for_clusters: bool = False  # a workflow engine sets it, so forms and pipelines leave it out
+    options_of: tuple[str, ...] = ()  # a tool whose options this one holds as JSON, then any that it cannot
     methods: str = ""  # the entry-point group that supplies the choices
     from_python: Callable[[Any], Any] | None = (
         None  # turns an object given for a file into what the tool takes
@@ -64,7 +68,7 @@ class Parameter:
     def label(self) -> str:
         return self.option.label or self.name.replace("_", " ").capitalize()
 
-    def parse(self, given: Any, permitted: Collection[Path] | None = None) -> Any:
+    def parse(self, given: Any, permitted: PermittedFiles | None = None) -> Any:
         """Check a value given as text or as Python, and return it in the declared type."""
         if not self.is_list:
             return self._parse_one(given, permitted)
@@ -83,7 +87,7 @@ class Parameter:
             return [word for item in as_list(value) for word in (self.flag, str(item))]
         return [self.flag, ",".join(str(item).replace(",", "\\,") for item in value)]
 
-    def _parse_one(self, given: Any, permitted: Collection[Path] | None) -> Any:
+    def _parse_one(self, given: Any, permitted: PermittedFiles | None) -> Any:
         if self.kind == "flag":
             if not isinstance(given, bool):
                 raise UserError(f"{self.flag} is true or false, not {given!r}.")
@@ -115,16 +119,18 @@ class Parameter:
             raise UserError(f"{self.flag} must be {'below' if exclusive else 'at most'} {high}, not {given}.")
         return number
 
-    def _parse_file(self, given: Any, permitted: Collection[Path] | None) -> Any:
+    def _parse_file(self, given: Any, permitted: PermittedFiles | None) -> Any:
         if not isinstance(given, str | os.PathLike):
             is_ready = self.option.from_python is None or isinstance(given, Attachment)
             return given if is_ready else self.option.from_python(given)  # type: ignore[misc]
         path = Path(given)
-        if permitted is not None and path not in permitted:
-            raise UserError(f"{self.flag}: a recipe cannot name a file here. Choose the file in the form.")
+        if permitted:
+            permitted.require(path, self.flag)
         if not os.path.exists(path) or path.is_dir():  # noqa: PTH110 - never raises on a hopeless name
             or_word = f" {suggestion(str(given), self.words)}" if self.words else ""
             raise UserError(f"{self.flag}: there is no file {str(given)!r}.{or_word}")
+        if permitted:
+            permitted.protect(path)
         if self.kind == "path":
             return path
         if self.kind == "dataset":

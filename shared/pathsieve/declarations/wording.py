@@ -1,7 +1,8 @@
 """Name options as each interface shows them.
 
 A message is written once, with options as flags (`--top 5`) and commands in backticks. A `Wording`
-finds those in the declarations and spells them its own way. The flags of other programs stay as they are.
+finds those in the declarations and spells them its own way. The flags of other programs stay as they are,
+and so does text in single quotes, which is the user's own or is to be typed.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ _FLAG = (
     r"(?<![\w'\"-])(?P<flag>--[a-z][a-z\d]*(?:-[a-z\d]+)*)"
     r"(?P<rest>[= ](?!--)(?P<value>'[^']*'|\{[^}]*\}|[\w+-]+(?:[.,:=/][\w+-]+)*))?"
 )
-_MENTION = re.compile(rf"`(?P<quoted>[^`]+)`|{_FLAG}")
+_MENTION = re.compile(rf"`(?P<quoted>[^`]+)`|{_FLAG}|(?<!\w)'[^'\n]*'(?!\w)")
 _PLACEHOLDER = re.compile(r"[A-Z]+")
 
 
@@ -54,6 +55,8 @@ class Wording(Voice):
             before = message[: found.start()]
             if found["flag"]:
                 return self._flag(found, before, tool, has_value=False)
+            if not found["quoted"]:
+                return found[0]
             if found["quoted"].startswith("--"):
                 return re.sub(_FLAG, lambda flag: self._flag(flag, before, tool, True), found["quoted"])
             commands = [self._command(text, tool) for text in re.split(r"\s\|\s", found["quoted"])]
@@ -91,7 +94,7 @@ class FormWording(Wording):
     def option(self, setting: Setting, speaker: str) -> str:
         if setting.tool == speaker or setting.tool in self.joined:
             return self._field(setting)
-        return f"{self._field(setting)} in pathsieve {setting.tool}"
+        return self._field(setting, f" in pathsieve {setting.tool}")
 
     def command(self, tool: str, settings: Sequence[Setting], speaker: str) -> str:
         fields = ", ".join(map(self._field, settings))
@@ -102,8 +105,8 @@ class FormWording(Wording):
     def common(self, flag: str) -> str:
         return f'"{self.SEED}"' if flag == "--seed" else "cores"
 
-    def _field(self, setting: Setting) -> str:
-        label = f'"{setting.parameter.label}"'
+    def _field(self, setting: Setting, place: str = "") -> str:
+        label = f'"{setting.parameter.label}"{place}'
         if setting.value is False:
             return f"{label} set to No"
         return f"{label} set to {setting.value}" if isinstance(setting.value, str) else label

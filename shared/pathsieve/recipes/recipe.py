@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import shlex
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,8 @@ import click
 from pathsieve import registry
 from pathsieve.base.context import DEFAULT_SEED
 from pathsieve.base.effects import Effects
-from pathsieve.declarations.flags import given_options, option_for
+from pathsieve.base.permitted import PermittedFiles
+from pathsieve.declarations.flags import given_options, option_for, single_option
 from pathsieve.declare import Attachment, Tool
 from pathsieve.errors import UserError
 from pathsieve.recipes.text import LONGEST_TEXT, pipes_in
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _COMMON_OPTIONS = (
     click.Argument(["paths"], nargs=-1),
     click.Option(["-o", "--output"]),
-    click.Option(["--seed"], type=int),
+    single_option(["--seed"], type=int),
     click.Option(["--threads"]),
     click.Option(["-q", "--quiet"], is_flag=True),
 )
@@ -95,8 +96,8 @@ def pipe_of(data: Dataset) -> list[str]:
     return commands
 
 
-def parse(text: str, permitted: Collection[Path] | None = None) -> list[Recipe]:
-    """Every recipe that the text stands for. If `permitted` is given, it may name no other file."""
+def parse(text: str, permitted: PermittedFiles | None = None) -> list[Recipe]:
+    """Every recipe that the text stands for. The files that it names must be `permitted`."""
     steps: dict[tuple[str, ...], Step] = {}  # so that a file is read once, however many alternatives name it
     recipes = []
     for pipe in pipes_in(text):
@@ -110,7 +111,7 @@ def parse(text: str, permitted: Collection[Path] | None = None) -> list[Recipe]:
     return recipes
 
 
-def parse_command(words: list[str], permitted: Collection[Path] | None = None, *, bind: bool = True) -> Step:
+def parse_command(words: list[str], permitted: PermittedFiles | None = None, *, bind: bool = True) -> Step:
     """One command, with or without `pathsieve` before it. Unbound, it opens no file and cannot run."""
     name, *arguments = words[1:] if words[0] == "pathsieve" and len(words) > 1 else words
     tool = registry.tool(name.removeprefix("pathsieve-"))
@@ -126,7 +127,7 @@ def parse_command(words: list[str], permitted: Collection[Path] | None = None, *
         raise UserError(f"In the step `{shlex.join(words)}`: {message}") from error
 
 
-def read(path: Path, permitted: Collection[Path] | None = None) -> list[Recipe]:
+def read(path: Path, permitted: PermittedFiles | None = None) -> list[Recipe]:
     """The recipes in a text file, or the one that made a fitted file."""
     from pathsieve.storage import h5ad
 

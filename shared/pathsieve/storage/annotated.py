@@ -3,7 +3,7 @@
 import math
 from dataclasses import asdict, replace
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import numpy as np
 import pandas as pd
@@ -176,11 +176,25 @@ def _with_mix(matrix: Matrix, square: Any) -> Matrix:
     return Matrix(values, np.arange(count), square[count:, :count], matrix.fill, layers)
 
 
+_SLASH = "\N{DIVISION SLASH}"  # looks like one, so that lists of the columns read well
+
+
 def _key(column: str) -> str:
     """The HDF5 name for a user's column name, which differs only where HDF5 or AnnData forbid it."""
-    if column in ("", ".", "_index") or "/" in column or not column.isprintable():
-        return "%" + quote(column, safe=" ")
-    return column
+    if column in ("", ".", "_index") or _SLASH in column or not column.isprintable():
+        return _escaped(column)
+    return column.replace("/", _SLASH)
+
+
+def _escaped(column: str) -> str:
+    return "%" + quote(column, safe=" ")
+
+
+def column_of_key(key: str) -> str:
+    """The name of a column that another program, such as Galaxy, read from the file."""
+    plain = unquote(key[1:])
+    is_escaped = key == _escaped(plain) and _key(plain) != plain
+    return plain if is_escaped else key.replace(_SLASH, "/")
 
 
 def _storable(table: pd.DataFrame) -> pd.DataFrame:
@@ -201,4 +215,6 @@ def _restored(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """Text comes back as plain objects, as it was before saving, so that both behave alike."""
     categorical = [name for name, dtype in table.dtypes.items() if isinstance(dtype, pd.CategoricalDtype)]
     table = table.astype(dict.fromkeys(categorical, object))
-    return table.rename(columns={_key(name): name for name in names}).set_axis(pd.Index(list(table.index)))
+    keys = {_escaped(name): name for name in names if "/" in name}  # as format 1 had them
+    keys |= {_key(name): name for name in names}
+    return table.rename(columns=keys).set_axis(pd.Index(list(table.index)))

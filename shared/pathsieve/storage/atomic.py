@@ -1,10 +1,8 @@
 """Write files whole or not at all."""
 
-import fcntl
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pathsieve.errors import UserError
@@ -39,25 +37,3 @@ def write_files(contents: Mapping[Path, Content]) -> None:
     finally:
         for temporary in staged:
             temporary.unlink(missing_ok=True)
-
-
-@contextmanager
-def claimed_folder(folder: Path) -> Iterator[None]:
-    """Make a folder and keep other jobs from writing their results to it. If unused, it goes again."""
-    is_new = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(handle)
-        raise UserError(f"Another job is writing to {folder}. Give each job a folder of its own.") from None
-    except OSError:
-        pass  # some network file systems have no locks
-    try:
-        yield
-    finally:
-        os.close(handle)
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()
