@@ -12,9 +12,8 @@ from pathsieve.base.context import Context
 from pathsieve.data import Dataset, Design, GeneSets
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
-from pathsieve.modeling import Fold, Part, Problem
+from pathsieve.modeling import Fold, Part, Problem, screening
 from pathsieve_tools.fit_model.penalized import ridge
-from pathsieve_tools.ogs_screen import screening
 
 GENES = [f"g{j}" for j in range(120)]
 SETS = {f"set {k}": GENES[5 * k : 5 * k + 7] for k in range(23)}

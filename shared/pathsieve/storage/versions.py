@@ -12,6 +12,7 @@ _MADE_IN_1 = {
     "impute": ["no_gaps"],
     "normalize": ["log_scale"],
     "pathway-map": ["gene_sets"],
+    "ogs-screen": ["group_screen"],
     "resample": ["resampling"],
     "snp-qc": ["checked_genotypes", "no_gaps"],
     "fit-model": ["model"],

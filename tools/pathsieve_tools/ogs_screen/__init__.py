@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 @step(
     example="split | impute | prefilter --top 500 | pathway-map --gene-sets go_cc.gmt | ogs-screen",
     needs=("outcome", "gene_sets", "log_scale"),
+    makes=("group_screen",),
     citations=(
         OGS_GXE,
         Citation(
@@ -58,9 +59,9 @@ def ogs_screen(
 
     Writes the tables `pathways` and `selection-path`.
     """
-    from pathsieve_tools.ogs_screen.screening import screen
+    from pathsieve.modeling.screening import screen
 
-    return screen(train, context, mcp=penalty == "mcp", rule=rule, folds=folds)
+    return screen(train, context, penalty=penalty, rule=rule, folds=folds)
 
 
 ogs_screen.reports("pathsieve_tools.ogs_screen.section:section")

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve import registry
 from pathsieve.base import memory
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Dataset
 from pathsieve.declare import Context
+from pathsieve.modeling import screening
 from pathsieve.modeling.nulls import FittedNull
 from pathsieve.settests.null_models import main_effect_factor
 from pathsieve.stats.scaling import standardized
@@ -19,7 +19,7 @@ from pathsieve.steps import Learned
 from pathsieve_tools.skat_test.iteration_search import PairSearch
 from pathsieve_tools.skat_test.nulls import read_features
 
-_SCREEN = "ogs-screen"
+_SCREEN = "group_screen"
 _FULL_SEARCH_WORK = 5e10  # samples times genes squared; past it, a pair needs one end among the selected
 
 
@@ -46,7 +46,7 @@ def iterate(
         f"searching the pairs of {len(mapped):,} genes",
         "Keep fewer features first, with `prefilter --top`.",
     )
-    can_screen = train.last_step(_SCREEN) is not None and (not context.is_replay or screen_choice is not None)
+    can_screen = train.made_by(_SCREEN) is not None and (not context.is_replay or screen_choice is not None)
     result, selected = Iteration(_pairs_table([]), None), train.selected
     rows: list[tuple[int, int, float, int]] = []
     while True:
@@ -87,12 +87,12 @@ def _screen_again(train: Dataset, context: Context, choice: Mapping[str, Any] | 
     Once the pairs explain most of the noise, the group lasso takes in dozens of idle pathways to offset its
     shrinkage. Group MCP does not, so it takes over if its loss is lower by more than a standard error.
     """
-    tool, record = registry.tool(_SCREEN), train.last_step(_SCREEN)
+    record = train.made_by(_SCREEN)
     assert record is not None
 
     def run(penalty: str) -> tuple[Learned, list[str]]:
-        own = Context(_SCREEN, record.seed, context.threads, samples=context.samples, chosen=choice)
-        screen = tool.function(train, own, **tool.bind({**record.options, "penalty": penalty}))
+        own = Context(record.tool, record.seed, context.threads, samples=context.samples, chosen=choice)
+        screen = screening.screen(train, own, **{**record.options, "penalty": penalty})
         return replace(screen, chosen={**screen.chosen, "kind": penalty}), own.warnings
 
     if choice is not None:

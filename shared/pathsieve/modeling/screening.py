@@ -9,8 +9,8 @@ from scipy import sparse
 
 from pathsieve.base import memory
 from pathsieve.base.arrays import Floats
+from pathsieve.base.context import Context
 from pathsieve.data import Covariates, Dataset, Matrix
-from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
 from pathsieve.solvers import (
@@ -65,7 +65,8 @@ class _Layout:
         return Fold(self.design(fitting, weights), fitting.y, self.matrix(held_out), held_out.y, offset)
 
 
-def screen(train: Dataset, context: Context, *, mcp: bool, rule: str, folds: int) -> Learned:
+def screen(train: Dataset, context: Context, *, penalty: str, rule: str, folds: int) -> Learned:
+    mcp = penalty == "mcp"
     strengths: Floats = np.zeros(len(train.pathways))
     if context.chosen is not None and (context.chosen["penalty"] is None or not len(train.pathways)):
         return _selection(train, strengths, None, {})
@@ -82,11 +83,11 @@ def screen(train: Dataset, context: Context, *, mcp: bool, rule: str, folds: int
     )
     design = layout.design(fitting)
     if context.chosen is not None:
-        penalty = context.chosen["penalty"]
-        path = fit_path(design, fitting.y, kind, np.array([penalty]))
+        level = context.chosen["penalty"]
+        path = fit_path(design, fitting.y, kind, np.array([level]))
         if not path.converged[0]:
             raise UserError("The pathway selection did not converge at its chosen penalty. Try `--rule 1se`.")
-        return _selection(train, _strengths(path, 0, len(strengths)), penalty, {})
+        return _selection(train, _strengths(path, 0, len(strengths)), level, {})
 
     parts = inner_folds(train, context, folds, samplers_only=True)
     if len(parts) < folds:
@@ -109,8 +110,8 @@ def screen(train: Dataset, context: Context, *, mcp: bool, rule: str, folds: int
         }
     )
     strengths = _strengths(path, best, len(strengths))
-    penalty = float(path.penalties[best]) if strengths.any() else None
-    return _selection(train, strengths, penalty, {"selection-path": curve})
+    level = float(path.penalties[best]) if strengths.any() else None
+    return _selection(train, strengths, level, {"selection-path": curve})
 
 
 def _strengths(path: Path, place: int, count: int) -> Floats:
