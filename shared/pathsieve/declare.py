@@ -8,13 +8,14 @@ from typing import Any
 
 from pathsieve.base.attachment import Attachment
 from pathsieve.base.context import DEFAULT_SEED, Context
+from pathsieve.base.named_file import NamedFile
 from pathsieve.declarations.citations import Citation
 from pathsieve.declarations.commands import OUTCOME_KINDS, Command, Method, Table
 from pathsieve.declarations.entry_points import FILTERS, MODELS, SAMPLERS
 from pathsieve.declarations.options import Option
 
 __all__ = ["FILTERS", "MODELS", "OUTCOME_KINDS", "SAMPLERS", "Attachment", "Citation", "Context", "Option"]
-__all__ += ["Method", "Table", "Tool", "method", "step", "tool"]
+__all__ += ["Method", "NamedFile", "Table", "Tool", "method", "step", "tool"]
 
 
 class Tool(Command):

@@ -31,9 +31,11 @@ def test_positive_class_is_the_minority_and_is_printed(cli, example_files, tmp_p
     assert data.steps[0].checksums["expression"] == hashlib.sha256(expression.read_bytes()).hexdigest()
 
 
-def test_several_classes_need_a_positive(load, refusal):
+def test_several_classes_stay_apart_unless_one_is_positive(load, refusal):
     table = clinical(y=["A", "B", "C", "A"])
-    assert "3 classes" in refusal(clinical=table, outcome="y")
+    data = load(clinical=table, outcome="y")
+    assert (data.kind, data.design.labels, list(data.y)) == ("multiclass", list("ABC"), [0, 1, 2, 0])
+    assert "3 classes" in refusal(clinical=table, outcome="y", outcome_type="binary")
     assert "Choose from 'A', 'B', 'C'" in refusal(clinical=table, outcome="y", positive="Z")
     data = load(clinical=table, outcome="y", positive="a")
     assert (list(data.y), data.design.negative) == ([1, 0, 0, 1], "not A")

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pathsieve.base.attachment import Attachment
+from pathsieve.base.named_file import NamedFile
 from pathsieve.base.permitted import PermittedFiles
 from pathsieve.declarations import entry_points
 from pathsieve.errors import UserError, suggestion
@@ -59,6 +60,7 @@ class Parameter:
     required: bool
     default: Any
     option: Option
+    is_named: bool = False  # a file given as NAME=FILE
 
     @property
     def flag(self) -> str:
@@ -70,6 +72,8 @@ class Parameter:
 
     def parse(self, given: Any, permitted: PermittedFiles | None = None) -> Any:
         """Check a value given as text or as Python, and return it in the declared type."""
+        if self.is_named and isinstance(given, Mapping):
+            given = [f"{name}={path}" for name, path in given.items()]
         if not self.is_list:
             return self._parse_one(given, permitted)
         if isinstance(given, str) and not self.option.repeatable:
@@ -97,6 +101,11 @@ class Parameter:
         for word in self.words if isinstance(given, str) or self.kind not in FILE_KINDS else ():
             if _plain(word) == _plain(str(given)):
                 return word
+        if self.is_named:
+            name, equals, path = str(given).partition("=")
+            if not (name.strip() and equals):
+                raise UserError(f"{self.flag} takes a name and a file, as NAME=FILE, not {str(given)!r}.")
+            return NamedFile(name.strip(), self._parse_file(path, permitted))
         if self.kind in FILE_KINDS:
             return self._parse_file(given, permitted)
         if self.kind == "word":
@@ -154,6 +163,7 @@ _KINDS: dict[Any, Kind] = {
     float: "number",
     str: "text",
     Path: "path",
+    NamedFile: "path",
     Attachment: "attachment",
     _DatasetFile: "dataset",
 }
@@ -177,7 +187,7 @@ def _read(function: Callable[..., Any], argument: inspect.Parameter) -> Paramete
 
     kind: Kind = "word"
     words: tuple[str, ...] = ()
-    is_list = False
+    is_list = is_named = False
     pending = [typing.get_args(annotation)[0]]
     while pending:
         part = pending.pop()
@@ -188,12 +198,12 @@ def _read(function: Callable[..., Any], argument: inspect.Parameter) -> Paramete
             is_list = is_list or origin is list
             pending.extend(typing.get_args(part))
         elif part is not types.NoneType:
-            kind = _KINDS[part]
+            kind, is_named = _KINDS[part], part is NamedFile
     if option.methods:
         kind, words = "word", entry_points.names(option.methods)
     required = argument.default is argument.empty
     default = None if required else argument.default
-    return Parameter(argument.name, kind, words, is_list, required, default, option)
+    return Parameter(argument.name, kind, words, is_list, required, default, option, is_named)
 
 
 def as_list(value: Any) -> list[Any]:

@@ -24,6 +24,12 @@ def to_number(cell: str) -> float | None:
     return float("nan") if cell.casefold() in MISSING_NUMBER else None
 
 
+def same_value(cell: str, typed: str) -> bool:
+    """Whether a user who typed this meant that cell: case and the spelling of a number make no difference."""
+    number = to_number(typed.strip())
+    return cell.casefold() == typed.strip().casefold() or (number is not None and to_number(cell) == number)
+
+
 def name_key(name: str) -> str:
     """A column's name without case or punctuation, to compare with well-known names."""
     return re.sub(r"[\W_]", "", name.casefold())

@@ -12,6 +12,7 @@ import numpy as np
 
 from pathsieve.base.attachment import Attachment
 from pathsieve.base.context import Context
+from pathsieve.base.named_file import NamedFile
 from pathsieve.data import Dataset, Raw, StepRecord, profiles
 from pathsieve.declarations import entry_points
 from pathsieve.declarations.commands import Command
@@ -126,7 +127,7 @@ def _storable(value: Any) -> Any:
         return [_storable(item) for item in value]
     if isinstance(value, Dataset):
         return "FITTED.h5ad"
-    if isinstance(value, Path):
+    if isinstance(value, Path | NamedFile):
         return str(value)
     is_plain = value is None or isinstance(value, str | int | float | tuple | Attachment)
     return value if is_plain else f"<{type(value).__name__}>"  # given in Python, in place of a file
@@ -135,6 +136,8 @@ def _storable(value: Any) -> Any:
 def _checksum(value: Any) -> str:
     if isinstance(value, list):
         return " ".join(filter(None, map(_checksum, value)))
+    if isinstance(value, NamedFile):
+        return _checksum(value.path)
     if isinstance(value, Attachment):
         return hashlib.sha256(value.content).hexdigest()
     if isinstance(value, Path) and value.is_file():

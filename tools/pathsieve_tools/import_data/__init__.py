@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pathsieve.declare import Context, Option, tool
+from pathsieve.declare import Context, NamedFile, Option, Table, tool
 
 if TYPE_CHECKING:
     from pathsieve.data import Dataset
@@ -21,6 +21,7 @@ def _column(help: str, advanced: bool = False, label: str = "") -> Option:
     name="import",
     reads="nothing",
     makes=("imported",),
+    tables=(Table("sample-flow", "How many samples the files held, and why some were left out.", True),),
     uses_seed=False,
     example="pathsieve import --expression expression.tsv.gz --clinical clinical.tsv "
     "--outcome tissue --positive tumor --covariates age,bmi --group patient",
@@ -47,8 +48,22 @@ def import_data(
             formats=("vcf", "data"),
         ),
     ] = None,
+    assay: Annotated[
+        list[NamedFile] | None,
+        Option(
+            "Another kind of measurement of the same samples to predict from, as NAME=FILE: "
+            "protein=protein.tsv. A sample that lacks it stays, with gaps that `impute` fills.",
+            label="Further assays",
+            repeatable=True,
+            formats=_TABLES,
+        ),
+    ] = None,
     copy_number: Annotated[
-        Path | None, Option("Copy number by gene, matched to the expression values.", formats=_TABLES)
+        Path | None,
+        Option(
+            "Copy number by gene, for `copy-number-score`. To predict from it, give it to --assay.",
+            formats=_TABLES,
+        ),
     ] = None,
     clinical: Annotated[
         list[Path] | None,
@@ -68,7 +83,8 @@ def import_data(
     positive: Annotated[
         str | None,
         Option(
-            "The class to detect, by default the rarer of two. With --event, the label of an event.",
+            "The class to detect, by default the rarer of two. Of more than two, it is set against the "
+            "rest; leave it out to tell all classes apart. With --event, the label of an event.",
             label="Positive class",
         ),
     ] = None,
@@ -90,6 +106,15 @@ def import_data(
             "The column whose samples must stay in one fold. By default the patient, where a barcode or a "
             "column tells it; `none` turns that off.",
             label="Patient or group column",
+        ),
+    ] = None,
+    where: Annotated[
+        list[str] | None,
+        Option(
+            "Keep only the samples with this value, as COLUMN=VALUE, or without it, as COLUMN!=VALUE. Repeat "
+            "it for more values of one column, or for more columns.",
+            label="Keep only samples where",
+            repeatable=True,
         ),
     ] = None,
     platform: Annotated[
@@ -132,8 +157,12 @@ def import_data(
         ),
     ] = None,
     outcome_type: Annotated[
-        Literal["auto", "binary", "continuous"],
-        Option("`auto` takes numbers with more than two values as continuous.", advanced=True),
+        Literal["auto", "binary", "multiclass", "continuous"],
+        Option(
+            "`auto` takes words as classes and measurements as continuous. A few whole numbers may be "
+            "either, so say which.",
+            advanced=True,
+        ),
     ] = "auto",
     categorical: Annotated[
         list[str] | None,
@@ -172,7 +201,7 @@ def import_data(
         list[Path] | None,
         Option(
             "The .bim or .pvar file, if not beside the genotypes; one for each genotype file.",
-            label="PLINK .bim file",
+            label="PLINK .bim or .pvar file",
             repeatable=True,
             advanced=True,
             formats=("txt",),
@@ -182,7 +211,7 @@ def import_data(
         Path | None,
         Option(
             "The .fam or .psam file, if not beside the genotypes.",
-            label="PLINK .fam file",
+            label="PLINK .fam or .psam file",
             advanced=True,
             formats=("txt",),
         ),

@@ -22,8 +22,9 @@ _NO_OUTCOME = {"unknown", "not reported", "not available", "missing", "?", "."}
 
 
 def require_columns(samples: pd.DataFrame, request: Request) -> None:
-    for name in [*request.design_columns, *(request.categorical or ())]:
-        if name in RESERVED_COLUMNS:
+    kept = [*request.design_columns, *(request.categorical or ())]
+    for name in [*kept, *(name for name, _, _ in request.conditions)]:
+        if name in RESERVED_COLUMNS and name in kept:
             raise UserError(f"pathsieve needs the column name {name!r} for itself. Rename that column.")
         if name not in samples:
             hint = (

@@ -9,7 +9,8 @@ import pandas as pd
 
 from pathsieve.data import Design
 from pathsieve.errors import UserError, examples, suggestion
-from pathsieve.readers.cells import to_number
+from pathsieve.outcomes import BINARY, CONTINUOUS, MULTICLASS, SURVIVAL
+from pathsieve.readers.cells import same_value
 from pathsieve.readers.patients import is_patient_column
 from pathsieve_tools.import_data.barcodes import barcode_parts
 from pathsieve_tools.import_data.request import Request
@@ -18,6 +19,7 @@ _TRUE = {"1", "true", "t", "yes", "y"}
 _YES = _TRUE | {"event", "dead", "deceased", "died", "death", "case", "tumor", "positive"}
 _NO = {"0", "false", "f", "no", "n", "censored", "alive", "living", "no event"}
 _MOST_CATEGORIES = 100
+_FEW_NUMBERS, _FEW_NAMES = 12, 5
 # Under such a heading, 1 means the event in some tables and its absence in others.
 _EITHER_WAY = re.compile(r"cens|cnsr|alive|living", re.IGNORECASE)
 _MISSING_CODES = (-999, -99, -9, 99, 999)
@@ -61,37 +63,72 @@ def repeated_patients(samples: pd.DataFrame, request: Request) -> Iterator[str]:
 
 def _outcome(samples: pd.DataFrame, name: str, request: Request) -> tuple[pd.DataFrame, Design, str]:
     column = samples[name]
+    labels = _labels(column)
     if column.nunique() < 2:
         raise UserError(
-            f"The outcome {name!r} is {_labels(column).iloc[0]!r} for every sample. "
-            "Choose a column that varies."
+            f"The outcome {name!r} is {labels.iloc[0]!r} for every sample. Choose a column that varies."
         )
-    is_number = pd.api.types.is_numeric_dtype(column)
-    many = is_number and column.nunique() > 2 and request.positive is None
-    if many and request.outcome_type == "auto":
-        _refuse_coded_gaps(column)
-    if request.outcome_type == "continuous" or (many and request.outcome_type == "auto"):
+    if request.positive is not None and request.outcome_type in ("continuous", "multiclass"):
+        raise UserError(f"A {request.outcome_type} outcome has no positive class. Leave out --positive.")
+    if _is_continuous(column, request):
         _require_numbers(column, "A continuous outcome")
-        if request.positive is not None:
-            raise UserError("A continuous outcome has no positive class. Leave out --positive.")
         words = f"continuous outcome {name!r}, from {column.min():g} to {column.max():g}"
-        return samples.assign(**{name: column.astype(float)}), Design(name, "continuous"), words
-    labels = _labels(column)
-    counts = labels.value_counts().sort_index()
-    if request.positive is not None:
-        positive = _find_label(request.positive, labels)
-    elif len(counts) > 2:
+        return samples.assign(**{name: column.astype(float)}), Design(name, CONTINUOUS), words
+    counts = labels.value_counts()[_labels(column.sort_values()).unique()]
+    _refuse_names(column, counts)
+    samples = samples.assign(**{name: labels})
+    if len(counts) == 2 or request.positive is not None:
+        return samples, *_two_classes(labels, counts, request)
+    if request.outcome_type == "binary":
         raise UserError(
             f"The outcome {name!r} has {len(counts):,} classes: {examples(counts.index, 8)}. Name one with "
-            "--positive, to set it against the rest; classes listed under --missing are dropped."
+            "--positive, to set it against the rest, or keep two with --where."
         )
+    sizes = ", ".join(f"{label!r} ({count:,})" for label, count in counts.items())
+    words = f"outcome {name!r} with {len(counts)} classes: {sizes}"
+    return samples, Design(name, MULTICLASS, classes=tuple(counts.index)), words
+
+
+def _two_classes(labels: pd.Series, counts: pd.Series, request: Request) -> tuple[Design, str]:
+    if request.positive is not None:
+        positive = _find_label(request.positive, labels)
     else:
         positive = min(counts.index[::-1], key=lambda label: (counts[label], label.casefold() not in _YES))
     others = counts.drop(positive)
     negative = others.index[0] if len(others) == 1 else f"not {positive}"
-    words = f"binary outcome {name!r}, positive class {positive!r} ({counts[positive]:,}) against "
+    words = f"binary outcome {labels.name!r}, positive class {positive!r} ({counts[positive]:,}) against "
     words += f"{examples(others.index)} ({others.sum():,})"
-    return samples.assign(**{name: labels}), Design(name, "binary", positive, negative), words
+    return Design(str(labels.name), BINARY, positive, negative), words
+
+
+def _is_continuous(column: pd.Series, request: Request) -> bool:
+    if request.outcome_type != "auto":
+        return request.outcome_type == "continuous"
+    levels = column.nunique()
+    if not pd.api.types.is_numeric_dtype(column) or levels == 2 or request.positive is not None:
+        return False
+    _refuse_coded_gaps(column)
+    if levels <= min(_FEW_NUMBERS, len(column) / 2) and (column % 1 == 0).all():
+        raise UserError(
+            f"The outcome {column.name!r} is one of {levels} whole numbers, from {column.min():g} to "
+            f"{column.max():g}. If they stand for classes, such as subtypes, add --outcome-type multiclass; "
+            "if they are amounts, add --outcome-type continuous."
+        )
+    return True
+
+
+def _refuse_names(column: pd.Series, counts: pd.Series) -> None:
+    if len(counts) > min(_MOST_CATEGORIES, max(_FEW_NAMES, 0.6 * len(column))):
+        found = f"{len(counts):,} different values in {len(column):,} samples ({examples(counts.index, 3)})"
+        if pd.api.types.is_numeric_dtype(column):
+            raise UserError(
+                f"The outcome {column.name!r} has {found}: too many for classes. "
+                "Leave out --positive and --outcome-type to predict it as a number."
+            )
+        raise UserError(
+            f"The outcome {column.name!r} has {found}, so that column names the samples or patients. "
+            "Choose the column that you want to predict."
+        )
 
 
 def _refuse_coded_gaps(column: pd.Series) -> None:
@@ -130,7 +167,7 @@ def _survival(
     coded = samples.assign(**{time: samples[time].astype(float), event: events.astype(np.int64)})
     meaning = f"{event!r} is {examples(sorted(set(labels[events])))}"
     words = f"survival outcome {time!r}, with {events.sum():,} events ({meaning})"
-    return coded, Design(time, "survival", event=event), words
+    return coded, Design(time, SURVIVAL, event=event), words
 
 
 def _labels(column: pd.Series) -> pd.Series:
@@ -140,11 +177,8 @@ def _labels(column: pd.Series) -> pd.Series:
 
 def _find_label(wanted: str, labels: pd.Series) -> str:
     known = sorted(set(labels))
-    number = to_number(wanted.strip())
     for label in sorted(known, key=wanted.__ne__):
-        if label.casefold() == wanted.strip().casefold() or (
-            number is not None and to_number(label) == number
-        ):
+        if same_value(label, wanted):
             return label
     raise UserError(f"--positive: {labels.name!r} has no value {wanted!r}. {suggestion(wanted, known)}")
 

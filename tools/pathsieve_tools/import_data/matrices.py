@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pathsieve.base.arrays import Floats
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.assay import Assay, side_by_side
 from pathsieve.readers.clinical import Clinical
 from pathsieve.readers.expression import read_assay, read_platform
 from pathsieve.readers.text import read_file
-from pathsieve_tools.import_data.barcodes import barcode_columns, barcode_parts
+from pathsieve_tools.import_data.barcodes import barcode_parts
 from pathsieve_tools.import_data.genes import named_by_gene
 from pathsieve_tools.import_data.matching import best_column, match_names
 from pathsieve_tools.import_data.request import Request
@@ -32,54 +31,18 @@ def read_expression(paths: list[Path], tables: list[Clinical], request: Request)
     return named_by_gene(side_by_side(assays, request.warn), platform, request.symbol_column, request)
 
 
-def copy_number_layer(path: Path, expression: Assay, request: Request) -> Floats:
-    """Copy number in the shape of the expression values, NaN where there is none."""
-    samples, genes = expression.samples.index, expression.features.index
-    assay = read_assay(read_file(path), str(path), request.warn)[0]
-    if _names_are_features(assay, [pd.DataFrame({"sample": samples}, dtype=object)]):
-        assay = assay.flipped()
-    column = (
-        request.symbol_column
-        if request.symbol_column in [assay.features.index.name, *assay.features]
-        else None
+def without_empty_features(assay: Assay, request: Request) -> Assay:
+    """A cohort for `predict` keeps them, since its model may need them and can impute them."""
+    empty = np.isnan(assay.values[0])
+    empty[empty] = np.isnan(assay.values[:, empty]).all(axis=0)
+    if empty.all() and len(assay.samples):
+        raise UserError(f"{assay.source} has no values for these samples.")
+    if not request.outcome_columns or not empty.any():
+        return assay
+    request.warn(
+        f"Dropped {empty.sum():,} features with no value at all: {examples(assay.features.index[empty], 3)}."
     )
-    assay = named_by_gene(
-        assay, None, column, replace(request, duplicates="mean") if request.duplicates == "sum" else request
-    )
-    matches = match_names(samples, assay.samples.index).rows
-    for name, found in zip(samples, matches, strict=True):
-        if len(found) > 1:
-            raise UserError(
-                f"{path} has several samples that fit {name!r}: {examples(assay.samples.index[found])}. "
-                "Keep one."
-            )
-    rows = np.array([found[0] if found else -1 for found in matches])
-    # A column named by the patient alone is the tumour's.
-    rows[(_tissues(samples) == "normal") & (_tissues(assay.samples.index)[rows] == "")] = -1
-    columns = assay.features.index.get_indexer(genes)
-    sides = [("samples", samples, assay.samples.index, rows), ("genes", genes, assay.features.index, columns)]
-    for kind, ours, theirs, places in sides:
-        if (places < 0).all():
-            raise UserError(
-                f"{path} has none of the {kind} of {expression.source}: it has {examples(theirs, 3)}, "
-                f"against {examples(ours, 3)}. Give both the same names."
-            )
-        if (places < 0).any():
-            request.warn(
-                f"{path} has no copy number for {(places < 0).sum():,} of {len(ours):,} {kind}: "
-                f"{examples(ours[places < 0], 3)}."
-            )
-        if unused := len(theirs) - len(set(places[places >= 0])):
-            request.warn(
-                f"{path}: {unused:,} of its {len(theirs):,} {kind} are not in the dataset and are left out."
-            )
-    layer = assay.values[np.ix_(rows, columns)]
-    layer[rows < 0] = layer[:, columns < 0] = np.nan
-    return layer
-
-
-def _tissues(names: pd.Index) -> np.ndarray:
-    return np.array(barcode_columns(names).get("tissue", [""] * len(names)))
+    return replace(assay, values=assay.values.compress(~empty, axis=1), features=assay.features[~empty])
 
 
 def _upright(assay: Assay, tables: list[pd.DataFrame], request: Request) -> Assay:
@@ -88,10 +51,10 @@ def _upright(assay: Assay, tables: list[pd.DataFrame], request: Request) -> Assa
     if request.orientation != "auto":
         return assay.flipped() if request.orientation == "samples-in-rows" else assay
     has_design = not tables and assay.features.columns.isin(request.design_columns).any()
-    return assay.flipped() if has_design or _names_are_features(assay, tables) else assay
+    return assay.flipped() if has_design or names_are_features(assay, tables) else assay
 
 
-def _names_are_features(assay: Assay, tables: list[pd.DataFrame]) -> bool:
+def names_are_features(assay: Assay, tables: list[pd.DataFrame]) -> bool:
     """Whether the side taken for features is the one that holds the samples' names."""
 
     def known(names: pd.Index) -> int:

@@ -1,11 +1,14 @@
 """The options of one import, checked against one another before any file is read."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pathsieve.declare import Context
+from pathsieve.declare import Context, NamedFile
 from pathsieve.errors import UserError
+
+FIRST_ASSAY = "expression"
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,7 @@ class Request:
     context: Context
     expression: list[Path] | None
     genotypes: list[Path] | None
+    assay: list[NamedFile] | None
     copy_number: Path | None
     clinical: list[Path] | None
     outcome: str | None
@@ -21,12 +25,13 @@ class Request:
     event: str | None
     covariates: list[str] | None
     group: str | None
+    where: list[str] | None
     platform: Path | None
     symbol_column: str | None
     duplicates: Literal["mean", "sum", "first", "error"]
     orientation: Literal["auto", "genes-in-rows", "samples-in-rows"]
     sample_column: str | None
-    outcome_type: Literal["auto", "binary", "continuous"]
+    outcome_type: Literal["auto", "binary", "multiclass", "continuous"]
     categorical: list[str] | None
     missing: list[str] | None
     keep: Path | None
@@ -49,6 +54,7 @@ class Request:
             ("--event", self.event, "--time", self.time),
             ("--positive", self.positive, "--outcome or --event", self.outcome or self.event),
             ("--outcome-type", self.outcome_type != "auto", "--outcome", self.outcome),
+            ("--assay", self.assay, "--expression", self.expression),
             ("--copy-number", self.copy_number, "--expression", self.expression),
             ("--platform", self.platform, "--expression", self.expression),
             ("--symbol-column", self.symbol_column, "--expression", self.expression),
@@ -57,6 +63,12 @@ class Request:
         for flag, given, other, also_given in needs:
             if given and not also_given:
                 raise UserError(f"{flag} needs {other}.")
+        assays = [FIRST_ASSAY, *(file.name for file in self.assay or ())]
+        for name in assays:
+            if assays.count(name) > 1 or not re.fullmatch(r"[\w.-]+", name):
+                raise UserError(
+                    f"--assay cannot be named {name!r}. Give each assay a name of its own, in one word."
+                )
         for name in self.outcome_columns:
             if name in (self.covariates or ()):
                 raise UserError(f"{name!r} is both the outcome and a covariate. Take it out of --covariates.")
@@ -64,6 +76,16 @@ class Request:
                 raise UserError(
                     f"{name!r} is named for two parts of the design. Name another column for one."
                 )
+
+    @property
+    def conditions(self) -> list[tuple[str, bool, str]]:
+        """Each --where as a column, whether it must equal the value or differ from it, and the value."""
+        conditions = []
+        for text in self.where or ():
+            if not (found := re.fullmatch(r"\s*(.+?)\s*(!=|==?)\s*(.+?)\s*", text)):
+                raise UserError(f"--where takes COLUMN=VALUE or COLUMN!=VALUE, not {text!r}.")
+            conditions.append((found[1], found[2] != "!=", found[3]))
+        return conditions
 
     @property
     def outcome_columns(self) -> list[str]:
