@@ -6,7 +6,7 @@ import pytest
 
 from cohorts import make_cohort
 from pathsieve import registry
-from pathsieve.data import Dataset, Design
+from pathsieve.data import Dataset, Design, gene_names
 from pathsieve.errors import UserError
 from pathsieve.storage import h5ad
 from pathsieve.testing.examples import run_pipe, steps_in
@@ -33,6 +33,10 @@ def rebuilt(data, columns=slice(None), values=None, **fields):
     return replace(
         Dataset.create(values[:, columns], samples, data.features.iloc[columns], data.design), **fields
     )
+
+
+def with_columns(data, **columns):
+    return replace(data, samples=data.samples.assign(**columns))
 
 
 def probabilities(data, model, **options):
@@ -76,11 +80,80 @@ def test_covariates_match_in_any_letter_case_and_a_missing_one_is_named(fitted, 
         predict(replace(cohort, samples=cohort.samples.assign(sex=np.arange(40) % 2)), model=fitted)
 
 
-def test_another_scale_is_called_out(fitted, cohort):
-    assert "another scale" in warnings(cohort.with_values(2 ** cohort.values()), fitted)
-    assert "another scale" in warnings(cohort.with_values(cohort.values() - 8), fitted)
-    in_days = replace(cohort, samples=cohort.samples.assign(age=cohort.samples["age"] * 365))
-    assert "'age' is on another scale" in warnings(in_days, fitted)
+def test_another_scale_stops_it(fitted, cohort):
+    lower = cohort.with_values(cohort.values() - 8)
+    with pytest.raises(UserError, match=r"another scale: its typical feature lies 8.*--align cohort"):
+        predict(lower, model=fitted)
+    assert "differs much" in warnings(lower, fitted, align="none")
+    with pytest.raises(UserError, match="another scale: it holds unlogged values"):
+        predict(cohort.with_values(2 ** cohort.values()), model=fitted, align="none")
+
+
+@pytest.mark.parametrize("change", [lambda age: age * 365, lambda age: age / 10, lambda age: (age - 60) / 10])
+@pytest.mark.parametrize("align", [None, "cohort", "none"])
+def test_a_covariate_in_another_unit_stops_it(fitted, cohort, change, align):
+    with pytest.raises(UserError, match="'age' is on another scale"):
+        predict(with_columns(cohort, age=change(cohort.samples["age"])), model=fitted, align=align)
+
+
+def test_a_recoded_or_unseen_level_stops_it(fitted, cohort):
+    model = registry.tool("fit-model")(with_columns(make_cohort(), sex=np.arange(120) % 2.0))
+    with pytest.raises(UserError, match="'sex' is on another scale"):
+        predict(with_columns(cohort, sex=np.arange(40) % 2.0 + 1), model=model)
+    unseen = with_columns(cohort, sex=["other", *cohort.samples["sex"][1:]])
+    with pytest.raises(UserError, match=r"holds 'other'.*--missing fill"):
+        predict(unseen, model=fitted)
+    assert "holds 'other'" in warnings(unseen, fitted, missing="fill")
+
+
+def test_what_is_wholly_blank_gets_no_confident_call(fitted, cohort):
+    values = cohort.values()
+    values[:, 0] = np.nan
+    with pytest.raises(UserError, match=r"lacks 1 of the model's 8.*blank in every sample"):
+        predict(cohort.with_values(values), model=fitted)
+    values = cohort.values()
+    values[3] = np.nan
+    with pytest.raises(UserError, match="'new-s0003' lack most of the values"):
+        predict(cohort.with_values(values), model=fitted)
+    others = probabilities(cohort.with_values(values), fitted, missing="fill")
+    np.testing.assert_allclose(others, np.delete(probabilities(cohort, fitted), 3))
+
+
+def test_a_model_and_a_cohort_match_across_kinds_of_id(cohort):
+    genes = pd.read_csv(gene_names.FOLDER / "genes.tsv.gz", sep="\t", dtype=str, nrows=3000).dropna()[::5][
+        :60
+    ]
+
+    def named(data, names):
+        return replace(data, features=data.features.set_axis(list(names)))
+
+    model = registry.tool("fit-model")(named(make_cohort(), genes["ensembl_gene_id"] + ".3"))
+    expected = probabilities(named(cohort, model.features.index), model)
+    for column in ("symbol", "entrez_id", "ensembl_gene_id"):
+        np.testing.assert_allclose(
+            probabilities(rebuilt(named(cohort, genes[column]), slice(None, None, -1)), model), expected
+        )
+
+
+def test_many_classes_are_matched_by_name():
+    def three(data, names):
+        design = Design(outcome="y", kind="multiclass", classes=tuple(sorted(names)))
+        return replace(
+            with_columns(data, y=np.take(names, data.values()[:, :3].argmax(axis=1))), design=design
+        )
+
+    model = registry.tool("fit-model")(three(make_cohort(), ["a", "b", "c"]), model="sieve")
+    table = predict(three(make_cohort(seed=1), ["A", "b", "C"]), model=model).tables["predictions"]
+    np.testing.assert_allclose(table.filter(like="probability_").sum(axis=1), 1)
+    assert (table["predicted"] == table["observed"]).mean() > 0.7
+    with pytest.raises(UserError, match="Label them as in training"):
+        predict(three(make_cohort(seed=1), ["a", "b", "x"]), model=model)
+
+
+def test_times_in_another_unit_stop_it():
+    model, new = registry.tool("fit-model")(make_cohort("survival")), make_cohort("survival", seed=1)
+    with pytest.raises(UserError, match="in one unit"):
+        predict(with_columns(new, y=new.samples["y"] * 30), model=model)
 
 
 def test_training_samples_are_recognised_under_new_names_and_not_scored(fitted, cohort):

@@ -46,6 +46,14 @@ def corrected_column(data: Dataset) -> str | None:
     return record and record.options.get("batch")
 
 
+def unseen_batches(cohort: Dataset, fitted: Dataset) -> list[str]:
+    """The cohort's batches that a chain's correction was not learned on."""
+    record, column = fitted.made_by("batch_correction"), corrected_column(fitted)
+    if record is None or column not in cohort.samples:
+        return []
+    return sorted(set(as_labels(cohort.samples[column]).dropna()) - set(record.state.get("batches", ())))
+
+
 def batch_columns(data: Dataset, *declared: str | None) -> list[str]:
     """The columns that were declared to hold batches or studies, then those that are named as such."""
     named = [name for name in data.samples if is_named_as_batch(name)]

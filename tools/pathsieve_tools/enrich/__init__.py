@@ -28,6 +28,8 @@ _DOUBTFUL_ERROR = 0.05
             "10.1093/nar/gkq045",
         ),
     ),
+    shows_table="enrichment",
+    then="Open the table, or give the dataset to `report`.",
     tables=(Table("enrichment", "the gene sets that hold more of the selected genes than chance would"),),
 )
 def enrich(

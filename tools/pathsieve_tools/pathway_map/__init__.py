@@ -130,7 +130,7 @@ def _within_regions(file: Attachment, data: Dataset, flank_kb: float) -> GeneSet
 
     if not {"chromosome", "position"} <= set(data.features.columns):
         raise UserError("--regions needs features with positions, as `import --genotypes` gives them.")
-    regions = read_regions(file.content, file.name)
+    regions = read_regions(file.content, file.name, chromosomes=set(data.features["chromosome"]))
     members: dict[str, list[str]] = {name: [] for name in regions["name"]}
     for chromosome, variants in data.features.groupby("chromosome")["position"]:
         variants = variants.dropna().sort_values()
