@@ -53,10 +53,10 @@ def test_missing_covariates_stop_a_model_and_are_counted_by_class():
         registry.tool("fit-model")(data)
 
 
-def test_categories_are_one_hot_and_rare_levels_are_pooled():
+def test_categories_are_one_hot_and_rare_levels_stay_apart():
     levels = ["white"] * 90 + ["black"] * 23 + ["asian"] * 4 + ["other"] * 3
     data = with_columns(make_cohort(), sex=levels)
     coding = Covariates.learn(data)
-    assert coding.names == ["age", "sex=black", "sex=(rare)"]
-    assert coding.encode(data)[:, 1:].sum(axis=0).tolist() == [23, 7]
-    assert "'asian', 'other'" in coding.notes[0]
+    assert coding.names == ["age", "sex=asian", "sex=black", "sex=other"]
+    assert coding.encode(data)[:, 1:].sum(axis=0).tolist() == [4, 23, 3]
+    assert coding.references["sex=black"] == "white"

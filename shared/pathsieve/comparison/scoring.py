@@ -20,6 +20,7 @@ from pathsieve.comparison.results import KINDS, NothingToScore, Results
 from pathsieve.stats import metrics
 
 LOWER_IS_BETTER = ("brier", "log_loss", "rmse", "mae", "mdae", "mape", "smape", "mase")
+_AT_HORIZON = ("time_auc", "brier", "observed_expected")
 _DRAWS = 1000
 _FEWEST_APART = 10
 _RANGES: dict[str, tuple[float, float]] = {
@@ -29,7 +30,9 @@ _RANGES: dict[str, tuple[float, float]] = {
     "min_max_accuracy": (-np.inf, 1),
     "smape": (0, 200),
 }
-_RANGES |= dict.fromkeys(("log_loss", "rmse", "mae", "mdae", "mape", "mase"), (0, np.inf))
+_RANGES |= dict.fromkeys(
+    ("log_loss", "rmse", "mae", "mdae", "mape", "mase", "observed_expected"), (0, np.inf)
+)
 _WHY_UNDEFINED = {
     "sensitivity": "no positive sample",
     "specificity": "no negative sample",
@@ -43,6 +46,9 @@ _WHY_UNDEFINED = {
     "min_max_accuracy": "an observed value is not positive",
     "r2": "the observed values do not vary",
     "c_index": "no pair of samples can be ordered",
+    "time_auc": "no sample has an event by the horizon, or none is followed past it",
+    "brier": "follow-up ends before the horizon",
+    "observed_expected": "follow-up ends before the horizon, or no event is expected",
     **{f"{kind}_recovery": f"no {kind} is true" for kind in KINDS},
     **{f"{kind}_false_discovery": f"no {kind} was selected" for kind in KINDS},
 }
@@ -91,8 +97,8 @@ class Scores:
                 notes = [*failed, f"undefined{where}: {why}"] if undefined else failed
                 value, low, high = np.clip(self._estimate(draws), *_RANGES.get(metric, (0, 1)))
                 rows.append((recipe, metric, value, low, high, "; ".join(notes)))
-                if metric == "brier" and self.results.kind.has_positive_class:
-                    rows.append((recipe, "calibration_slope", *self._calibration(recipe)))
+                if metric == "brier" and (slope := self._calibration(recipe)):
+                    rows.append((recipe, "calibration_slope", *slope))
         return pd.DataFrame(rows, columns=["recipe", "metric", "value", "low", "high", "note"])
 
     @cached_property
@@ -107,7 +113,7 @@ class Scores:
                 for metric, own in self._draws.get(recipe, {}).items():
                     other = self._draws[against].get(metric, {})
                     paired: Draws = {split: own[split] - other[split] for split in own if split in other}
-                    if paired:
+                    if paired and not (metric in _AT_HORIZON and self._horizons_differ(recipe, against)):
                         widest = np.ptp(_RANGES.get(metric, (0, 1)))
                         rows.append(
                             (recipe, against, metric, *np.clip(self._estimate(paired), -widest, widest))
@@ -155,6 +161,10 @@ class Scores:
                 draws.setdefault(recipe, {}).setdefault(metric, {})[split] = values
         return draws
 
+    def _horizons_differ(self, *recipes: str) -> bool:
+        rows = self.predictions
+        return "horizon" in rows and rows["horizon"][rows["recipe"].isin(recipes)].nunique() > 1
+
     def _estimate(self, draws: Draws) -> tuple[float, float, float]:
         defined = np.array([values for values in draws.values() if not np.isnan(values[0])])
         if not len(defined):
@@ -173,13 +183,14 @@ class Scores:
         refitted = self.results.fits[self.results.fits["train_groups"] > 0]
         return refitted["test_groups"].sum() / max(refitted["train_groups"].sum(), 1)
 
-    def _calibration(self, recipe: str) -> tuple[float, float, float, str]:
+    def _calibration(self, recipe: str) -> tuple[float, float, float, str] | None:
         """Pooled over splits, since one fold of a small class is often separated."""
         rows = self.predictions[self.predictions["recipe"] == recipe]
-        y, probability = (rows["observed"] == self.results.design.positive).to_numpy(), rows["probability"]
-        slope, error = metrics.calibration_slope(
-            y, probability.to_numpy(float), pd.factorize(rows["group"])[0]
-        )
-        if np.isnan(slope) or (probability.groupby(rows["split"]).nunique() == 1).all():
+        if (forecasts := self.results.kind.forecasts(rows, self.results.design)) is None:
+            return None
+        y, probability, weights = (column[forecasts[2] > 0] for column in forecasts)
+        rows = rows[forecasts[2] > 0].assign(probability=probability)
+        slope, error = metrics.calibration_slope(y, probability, pd.factorize(rows["group"])[0], weights)
+        if np.isnan(slope) or (rows.groupby("split")["probability"].nunique() == 1).all():
             return np.nan, np.nan, np.nan, f"undefined: {_WHY_UNDEFINED['calibration_slope']}"
         return slope, slope - 1.96 * error, slope + 1.96 * error, ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.base.arrays import Floats
+from pathsieve.data.levels import in_order, joined, nearest
 from pathsieve.errors import UserError, examples
 
 if TYPE_CHECKING:
@@ -22,11 +24,13 @@ class Covariates:
     """A coding learned on training rows. `columns` is plain data, fit to store in a step's state.
 
     Each entry has the column's `name`, the `covariate` that it comes from, and the `levels` for
-    which it is 1 (None for a number). The commonest level, and any never seen, are the reference.
+    which it is 1 (None for a number). A category's also have the `reference`, its commonest level, and
+    the `scale` of its levels that have an order. A rare or unseen level on the scale joins a neighbour.
+    Any other rare level keeps its column, and any other unseen one counts as the reference.
     """
 
     columns: list[dict[str, Any]]
-    notes: tuple[str, ...] = ()  # levels that were pooled, and covariates that were left out
+    notes: tuple[str, ...] = ()  # levels that were joined, and covariates that were left out
 
     @classmethod
     def learn(cls, train: Dataset) -> Covariates:
@@ -41,12 +45,9 @@ class Covariates:
             elif pd.api.types.is_numeric_dtype(values):
                 columns.append({"name": covariate, "covariate": covariate, "levels": None})
             else:
-                groups, note = _level_groups(values)
-                columns += [
-                    {"name": f"{covariate}={label}", "covariate": covariate, "levels": levels}
-                    for label, levels in groups.items()
-                ]
-                notes += [note] if note else []
+                own, joins = _level_columns(covariate, values)
+                columns += own
+                notes += joins
         for column in columns:  # terms are found by name, and a protein may well be a covariate too
             column["name"] += " (covariate)" if column["name"] in train.features.index else ""
         return cls(columns, tuple(notes))
@@ -55,13 +56,18 @@ class Covariates:
     def names(self) -> list[str]:
         return [column["name"] for column in self.columns]
 
+    @property
+    def references(self) -> dict[str, str]:
+        """By column name, the level that it is compared with."""
+        return {column["name"]: column["reference"] for column in self.columns if "reference" in column}
+
     def encode(self, data: Dataset) -> Floats:
         """One row a sample, one column a name; unscaled."""
         encoded = np.empty((len(data.samples), len(self.columns)))
         for i, column in enumerate(self.columns):
             values = data.samples[column["covariate"]]
             require_complete(values, data)
-            encoded[:, i] = values if column["levels"] is None else values.astype(str).isin(column["levels"])
+            encoded[:, i] = values if column["levels"] is None else _indicator(values, column)
         return encoded
 
 
@@ -78,17 +84,34 @@ def require_complete(values: pd.Series, data: Dataset) -> None:
         )
 
 
-def _level_groups(values: pd.Series) -> tuple[dict[str, list[str]], str]:
-    counts = values.astype(str).value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    reference, others = counts.index[0], counts.iloc[1:]
-    groups = {level: [level] for level in sorted(others.index[others >= _FEWEST_PER_LEVEL])}
-    rare = others[others < _FEWEST_PER_LEVEL]
-    if rare.empty:
-        return groups, ""
-    pooled = rare.sum() >= _FEWEST_PER_LEVEL
-    if pooled:
-        groups["(rare)"] = sorted(rare.index)
-    return groups, (
-        f"Levels of {values.name!r} with under {_FEWEST_PER_LEVEL} training samples ({examples(rare.index)}) "
-        + ("are pooled as '(rare)'." if pooled else f"are pooled with {reference!r}.")
+def stand_in(level: str, covariate: str, known: Sequence[str]) -> str:
+    """The training level that an unseen one counts as: a neighbour, or else the first, the commonest."""
+    return nearest(level, in_order(covariate, known)) or known[0]
+
+
+def _level_columns(covariate: str, values: pd.Series) -> tuple[list[dict[str, Any]], list[str]]:
+    counts = values.astype(str).value_counts().sort_index()
+    scale = in_order(covariate, counts.index)
+    groups = joined(scale, counts.to_dict(), _FEWEST_PER_LEVEL)
+    notes = [
+        f"The levels {examples(group)} of {covariate!r} count as one, since a level needs "
+        f"{_FEWEST_PER_LEVEL} training samples."
+        for group in groups
+        if len(group) > 1
+    ]
+    groups += [[level] for level in counts.index if level not in scale]
+    reference = max(groups, key=lambda group: counts[group].sum())
+    shared = {"covariate": covariate, "reference": " or ".join(reference), "scale": scale}
+    columns = [
+        {"name": f"{covariate}={' or '.join(group)}", "levels": group, **shared}
+        for group in groups
+        if group is not reference
+    ]
+    return columns, notes
+
+
+def _indicator(values: pd.Series, column: Mapping[str, Any]) -> pd.Series:
+    labels, scale = values.astype(str), column.get("scale", ())  # format 1 knew no order
+    return labels.isin(
+        [label for label in labels.unique() if (nearest(label, scale) or label) in column["levels"]]
     )

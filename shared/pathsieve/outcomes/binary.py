@@ -70,6 +70,10 @@ class Binary(Classes):
         measured = against_rest(y, called, probability.to_numpy(float), weights, prior)
         return {**measured, "log_loss": metrics.log_loss(np.where(y, probability, 1 - probability), weights)}
 
+    def forecasts(self, predictions: pd.DataFrame, design: Design) -> tuple[Mask, Floats, Floats]:
+        happened = (predictions["observed"] == design.positive).to_numpy()
+        return happened, predictions["probability"].to_numpy(float), np.ones(len(happened))
+
     def target(self, design: Design) -> str:
         return f"{design.outcome} ({design.positive} against {design.negative})"
 

@@ -87,6 +87,10 @@ class Outcome(str):
         """Each metric of one fit's predictions, for each row of `weights`. `prior` weighs made-up samples."""
         raise NotImplementedError
 
+    def forecasts(self, predictions: pd.DataFrame, design: Design) -> tuple[Mask, Floats, Floats] | None:
+        """If predictions are the chance of one thing: whether it happened, its chance, and a weight."""
+        return None
+
     def target(self, design: Design) -> str:
         """What is predicted, in words."""
         return str(design.outcome)

@@ -17,20 +17,20 @@ def softmax(logits: Floats) -> Floats:
     return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
 
 
-def logistic_line(x: Floats, targets: Floats) -> tuple[float, float]:
+def logistic_line(x: Floats, targets: Floats, weights: Floats | float = 1.0) -> tuple[float, float]:
     """Intercept and slope of the logistic regression of targets in [0, 1] on `x`, by damped Newton steps."""
     spread = x.std() or 1.0
     design = np.column_stack([np.ones(len(x)), (x - x.mean()) / spread])
 
     def loss(line: Floats) -> float:
         eta = design @ line
-        return float(np.sum(np.logaddexp(0, eta) - targets * eta))
+        return float(np.sum(weights * (np.logaddexp(0, eta) - targets * eta)))
 
     line = np.zeros(2)
     for _ in range(100):
         p = expit(design @ line)
-        curvature = (design.T * (p * (1 - p))) @ design + 1e-12 * np.eye(2)
-        step = np.linalg.solve(curvature, design.T @ (targets - p))
+        curvature = (design.T * (weights * p * (1 - p))) @ design + 1e-12 * np.eye(2)
+        step = np.linalg.solve(curvature, design.T @ (weights * (targets - p)))
         while loss(line + step) > loss(line) + 1e-12:
             step /= 2
         line = line + step

@@ -49,16 +49,18 @@ def log_loss(chance_of_truth: Floats, weights: Floats) -> Floats:
     return weights @ -np.log(chance_of_truth.clip(1e-15)) / weights.sum(axis=1)
 
 
-def calibration_slope(y: Mask, probability: Floats, groups: Floats) -> tuple[float, float]:
+def calibration_slope(
+    y: Mask, probability: Floats, groups: Floats, weights: Floats | float = 1.0
+) -> tuple[float, float]:
     """The slope of the outcome on the predicted log-odds, and its standard error allowing for groups."""
     clipped = probability.clip(1e-9, 1 - 1e-9)
     x = np.log(clipped / (1 - clipped))
     if y.all() or not y.any() or x[y].min() >= x[~y].max() or x[y].max() <= x[~y].min():
         return np.nan, np.nan
-    intercept, slope = logistic_line(x, y.astype(float))
+    intercept, slope = logistic_line(x, y.astype(float), weights)
     design, fitted = np.column_stack([np.ones(len(x)), x]), expit(intercept + slope * x)
-    influence = (design * (y - fitted)[:, None]) @ np.linalg.pinv(
-        (design.T * (fitted * (1 - fitted))) @ design
+    influence = (design * (weights * (y - fitted))[:, None]) @ np.linalg.pinv(
+        (design.T * (weights * fitted * (1 - fitted))) @ design
     )[1]
     return slope, float(np.linalg.norm(np.bincount(np.unique(groups, return_inverse=True)[1], influence)))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+from pathsieve.declarations.horizon import Horizon
 from pathsieve.declare import MODELS, Citation, Context, Option, Table, step
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ def fit_model(
             maximum=1,
         ),
     ] = "prevalence",
+    horizon: Horizon = None,
     inner_folds: Annotated[
         int, Option("Folds for tuning and calibration.", minimum=2, maximum=100, advanced=True)
     ] = 5,
@@ -70,14 +72,16 @@ def fit_model(
 
     The model takes the covariates, the selected features and the selected interactions. It is tuned
     on inner folds in which the earlier filters, screens and samplers are done again. After
-    resampling, probabilities are recalibrated on real samples.
+    resampling, probabilities are recalibrated on real samples. For survival, each sample gets its chance
+    of surviving to the horizon, and a risk group.
 
     Writes the tables `predictions`, `coefficients` (or `importances`) and `tuning`. `selected` then
     marks the features that the model uses.
     """
     from pathsieve_tools.fit_model.fitting import fit
 
-    return fit(train, context, model, inner_folds, {"threshold": threshold}, model_options)
+    rule_options = {"threshold": threshold, "horizon": train.with_horizon(horizon).design.horizon}
+    return fit(train, context, model, inner_folds, rule_options, model_options)
 
 
 @fit_model.applies
