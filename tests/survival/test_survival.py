@@ -162,6 +162,57 @@ def test_risk_comes_from_held_out_samples_only():
     risk = rows(result, "cox").iloc[0]
     assert risk["samples"] == len(split.held_out.samples)
     assert risk["low"] > 1
+    curves = rows(result, "survival-curves").groupby("group", sort=False)["at_risk"].max()
+    assert curves.to_dict() == result.tables["predictions"]["risk_group"].value_counts().to_dict()
+
+
+def test_a_risk_is_given_alone_and_beside_the_covariates():
+    data = tied_cohort()
+    risk = data.samples["bmi"] + np.arange(120) % 3
+    table = pd.DataFrame({"sample": risk.index, "predicted": risk.to_numpy(), "probability": np.nan})
+    samples = data.samples.assign(bmi=data.samples["bmi"][2:], score=risk / risk.std())
+    data = replace(data, samples=samples, design=replace(data.design, covariates=("bmi",)))
+    cox = survival(data.with_tables({"predictions": table})).tables["cox"].query("kind == 'compared'")
+    assert cox[["adjusted_for", "samples"]].to_numpy().tolist() == [["", 120], ["bmi", 118]]
+    for row, options in zip(
+        cox.itertuples(), [{"covariates": "none"}, {"drop_incomplete": True}], strict=True
+    ):
+        same = survival(data, by="score", **options).tables["cox"].iloc[0]
+        assert (row.hazard_ratio, row.adjusted_for) == (
+            pytest.approx(same["hazard_ratio"]),
+            same["adjusted_for"],
+        )
+
+
+def test_proportional_hazards_are_tested_as_r_tests_them():
+    # cox.zph(coxph(s ~ g + age), terms = FALSE), of the cohort above; then with strata(site)
+    result = survival(tied_cohort(), by="bmi", cuts="25,30", covariates="age", strata="site")
+    for stratum, expected in [
+        ("(all)", [0.2940275, 0.377378, 0.2488096]),
+        ("(all, stratified)", [0.2645497, 0.4243468, 0.5365764]),
+    ]:
+        assert rows(result, "cox", stratum)["proportional_p"].tolist() == pytest.approx(expected, abs=1e-6)
+
+
+def test_hazards_that_cross_get_a_ratio_for_each_period():
+    treated, exposure = np.arange(1000) % 2, np.random.default_rng(0).exponential(size=1000)
+    early, late = np.where(treated, 2, 1), np.where(treated, 0.4, 1)  # they change at time 0.5
+    time = np.where(exposure < early / 2, exposure / early, 0.5 + (exposure - early / 2) / late)
+    result = survival(clinical(time=time, event=1, treated=treated), by="treated")
+    first, second = result.tables["cox-periods"].itertuples()
+    assert first.low < 2 < first.high
+    assert second.low < 0.4 < second.high
+    assert "but it changes with time" in result.steps[-1].summary
+    assert "cox-periods" not in survival(tied_cohort(), by="bmi", cuts="25,30").tables
+
+
+def test_a_gene_picked_from_noise_for_its_survival_is_not_significant():
+    data = make_cohort("survival", features=300, effect=0)
+    picked = registry.tool("prefilter")(data, top=1)
+    name = picked.features.index[picked.selected][0]
+    plain, allowed = (survival(each, by=name).tables["cox"].iloc[0] for each in (data, picked))
+    assert plain["p_value"] < 0.05 < allowed["p_value"]
+    assert allowed["low"] < 1 < allowed["high"]
 
 
 @pytest.mark.slow

@@ -26,12 +26,13 @@ def simulate(
     context: Context,
     *,
     design: Annotated[
-        Literal["gxe-1", "gxe-2", "gxg-1", "gxg-2", "copy-number", "genotypes", "noise"],
+        Literal["gxe-1", "gxe-2", "gxg-1", "gxg-2", "copy-number", "genotypes", "survival", "noise"],
         Option(
             "gxe: a binary outcome with gene-environment interactions. gxg: a continuous one with gene-gene "
             "interactions. In simulation 1 pathways vary in size, and in 2 they do not. copy-number: driver "
             "genes that follow copy number. genotypes: a case-control study of SNPs in LD, with missing "
-            "calls and an X chromosome. noise: nothing predicts the outcome."
+            "calls and an X chromosome. survival: years to an event that two pathways, age and stage "
+            "predict. noise: nothing predicts the outcome."
         ),
     ] = "gxe-1",
     samples: Annotated[
@@ -60,7 +61,7 @@ def simulate(
             minimum=0,
             maximum=1000,
             exclusive=True,
-            only_for={"design": (*_PATHWAYS, "copy-number", "genotypes")},
+            only_for={"design": (*_PATHWAYS, "copy-number", "genotypes", "survival")},
         ),
     ] = 1.0,
     interactions: Annotated[
@@ -74,11 +75,11 @@ def simulate(
     features: Annotated[
         int | None,
         Option(
-            "Number of genes. By default 500 for noise and 150 for copy-number, whose paper also has 500. "
+            "Number of genes. By default 500, but 150 for copy-number, whose paper also has 500. "
             "For genotypes, the number of SNPs: 3,000 by default.",
             minimum=5,
             maximum=1_000_000,
-            only_for={"design": ("copy-number", "genotypes", "noise")},
+            only_for={"design": ("copy-number", "genotypes", "survival", "noise")},
         ),
     ] = None,
     outcome_type: Annotated[
@@ -150,7 +151,7 @@ def simulate(
     pathways = designs.PATHWAY_DESIGNS.get(design)
     if pathways and features:
         raise UserError(f"{design} has {pathways.gene_count} genes. Leave out --features.")
-    genes = pathways.gene_count if pathways else features or (500 if design == "noise" else 150)
+    genes = pathways.gene_count if pathways else features or (150 if design == "copy-number" else 500)
     memory.require(
         32 * rows * genes, f"{rows:,} samples by {genes:,} genes", "Lower --samples or --features."
     )
@@ -172,6 +173,8 @@ def simulate(
             strength=strength,
             cis_only=cis_only,
         )
+    elif design == "survival":
+        cohort = designs.survival(rng, rows, genes, strength=strength)
     else:
         cases = minority_share(imbalance or "80:20")
         cohort = designs.noise(rng, rows, genes, outcome_type=outcome_type, case_fraction=cases)
@@ -180,7 +183,9 @@ def simulate(
     classes = (
         f" ({int(data.y.sum()):,} in the positive class, 'case')" if data.design.kind == "binary" else ""
     )
-    split = f"; --test-fraction {paper_test / paper_samples:.3g} matches the paper" * (design != "noise")
+    split = f"; --test-fraction {paper_test / paper_samples:.3g} matches the paper" * (
+        design not in ("survival", "noise")
+    )
     context.say(
         f"{design}: {rows:,} samples{classes}, {genes:,} genes, {len(cohort.pathways):,} pathways{split}"
     )

@@ -143,6 +143,31 @@ def noise(
     return Cohort(genes, clinical, design, even_pathways(features))
 
 
+def survival(rng: np.random.Generator, samples: int, features: int, *, strength: float) -> Cohort:
+    """Years to an event, with hazards that are proportional to two pathways' genes, age and stage."""
+    genes, pathways = autoregressive(rng, samples, features, 0.5), even_pathways(features)
+    effects = {0: 0.08 * strength, len(pathways) // 2: -0.08 * strength}
+    coefficients = np.zeros(features)
+    for number, effect in effects.items():
+        coefficients[pathways[number]] += effect
+    clinical = pd.DataFrame(
+        {"age": rng.normal(60, 10, samples).round(), "stage": rng.integers(1, 4, samples)}
+    )
+    risk = genes @ coefficients + strength * (0.03 * (clinical["age"] - 60) + 0.4 * (clinical["stage"] - 2))
+    death, censoring = (
+        10 * (rng.exponential(1, samples) / np.exp(risk)) ** (1 / 1.3),
+        rng.uniform(1, 13, samples),
+    )
+    clinical["years"], clinical["event"] = np.minimum(death, censoring), (death <= censoring).astype(int)
+    truth = {
+        "pathway": {pathway_name(number): effect for number, effect in effects.items()},
+        "feature": gene_effects(coefficients),
+        "covariate": {"age": 0.03 * strength, "stage": 0.4 * strength},
+    }
+    design = Design("years", "survival", event="event", covariates=("age", "stage"))
+    return Cohort(genes, clinical.assign(true_log_hazard=risk), design, pathways, truth)
+
+
 def _covariates(rng: np.random.Generator, samples: int) -> pd.DataFrame:
     values = autoregressive(rng, samples, len(_COVARIATES), _COVARIATE_CORRELATION)
     return pd.DataFrame(values, columns=list(_COVARIATES))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pathsieve.declarations.citations import OGS_GXG
@@ -25,13 +26,21 @@ if TYPE_CHECKING:
             "34:187-220.",
             "10.1111/j.2517-6161.1972.tb00899.x",
         ),
+        Citation(
+            "Grambsch PM, Therneau TM (1994). Proportional hazards tests and diagnostics based on weighted "
+            "residuals. Biometrika 81:515-526.",
+            "10.1093/biomet/81.3.515",
+        ),
     ),
     tables=(
         Table("survival-curves", "Kaplan-Meier curves"),
         Table("survival-rates", "the share surviving at set times"),
         Table("log-rank", "tests of whether the groups' survival differs"),
-        Table("cox", "hazard ratios with their intervals"),
+        Table("cox", "hazard ratios with their intervals, and tests that they stay the same over time"),
+        Table("cox-periods", "early and late hazard ratios, where they change with time"),
     ),
+    shows_table="cox",
+    then="Give the dataset to `report` for the curves.",
 )
 def survival(
     data: Dataset,
@@ -50,7 +59,8 @@ def survival(
         list[float | Literal["median"]] | None,
         Option(
             "Where to cut numbers into groups, such as 25,30; a value on a cut goes to the upper group. "
-            "Without it, curves split at the median and the Cox model takes the number itself.",
+            "Without it, curves split at the median, or by a survival model's risk groups, and the Cox "
+            "model takes the number itself.",
             label="Cut points",
         ),
     ] = None,
@@ -69,8 +79,8 @@ def survival(
     covariates: Annotated[
         list[str] | None,
         Option(
-            "Clinical columns that the Cox model adjusts for, or `none`. By default those named at import, "
-            "except for a model's risk, which holds them already.",
+            "Clinical columns that the Cox model adjusts for, or `none`. By default those named at import. "
+            "A model's risk gets its hazard ratio both alone and beside them.",
             column_of="input",
         ),
     ] = None,
@@ -114,15 +124,16 @@ def survival(
     """Compare survival between groups: Kaplan-Meier curves, log-rank tests and Cox tables.
 
     Groups come from a clinical column, a gene's expression or a model's held-out risk. A clinical
-    table alone is enough. Only real samples count, and each patient once.
+    table alone is enough. Only real samples count, and each patient once. Where a hazard ratio changes
+    with time, early and late ones are given too.
 
-    Writes the tables `survival-curves`, `survival-rates`, `log-rank` and `cox`, for `export` and `report`.
+    Writes the tables `survival-curves`, `survival-rates`, `log-rank`, `cox` and, if needed, `cox-periods`.
     """
     from pathsieve_tools.survival import analysis, variables
 
     real = data.real
     follow_up = variables.follow_up(real, time, event, event_label, context)
-    adjusted_for = variables.adjustments(real, covariates or (None if by else ["none"]), context)
+    adjusted_for = variables.adjustments(real, covariates or None, context)
     layers = variables.strata(real, strata, strata_cuts, context)
     compared = [variables.named(real, name, "--by", context) for name in dict.fromkeys(by or ())]
     study = analysis.Study(
@@ -136,7 +147,8 @@ def survival(
     )
     tables = study.tables(compared or variables.held_out_risks(data, context), cuts)
     context.say(analysis.finding(tables, "a unit" if compared else "an SD"))
-    return data.with_tables(tables)
+    earlier = {name: table for name, table in data.tables.items() if name != "cox-periods"}
+    return replace(data, tables=earlier | tables)
 
 
 survival.reports("pathsieve_tools.survival.section:section")

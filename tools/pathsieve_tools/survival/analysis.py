@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pathsieve.base.arrays import Ints
 from pathsieve.data import Covariates, Dataset
 from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples
@@ -17,6 +17,7 @@ from pathsieve_tools.survival import estimates
 from pathsieve_tools.survival.variables import Cuts, Variable, groups_of
 
 POOLED, STRATIFIED = "(all)", "(all, stratified)"
+_NOT_PROPORTIONAL = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,8 @@ class Study:
                     f"{lost:,} of {len(samples):,} samples lack {needed.name!r} and are left out."
                 )
             samples = present
-        gaps = self.data.samples.loc[samples, self.covariates].isna()
+        # A risk is shown alone too, so only its adjusted model need do without incomplete samples.
+        gaps = self.data.samples.loc[samples, [] if variable.is_risk else self.covariates].isna()
         if len(incomplete := samples[gaps.any(axis=1)]):
             events = int(self.follow_up.loc[incomplete, "event"].sum())
             loss = (
@@ -107,11 +109,13 @@ class Study:
     ) -> Iterator[tuple[str, pd.DataFrame]]:
         samples = variable.values.index
         time, event = self.follow_up.loc[samples].to_numpy().T
-        groups = groups_of(variable, cuts or (["median"] if is_quantity else None))
+        groups = groups_of(
+            variable, cuts or (["median"] if is_quantity and variable.groups is None else None)
+        )
         codes = groups.cat.codes.to_numpy()
-        layers: Ints = np.zeros(len(samples), int)
+        layers = pd.Series(0, samples)
         if self.strata is not None and stratum == STRATIFIED:
-            layers = self.strata.values[samples].cat.codes.to_numpy()
+            layers = self.strata.values[samples].cat.codes
         else:
             for code, group in enumerate(groups.cat.categories):
                 curve = estimates.kaplan_meier(time[codes == code], event[codes == code])
@@ -119,30 +123,61 @@ class Study:
                 for name, table in (("survival-curves", curve), ("survival-rates", rates)):
                     yield name, table.assign(group=group)[["group", *table.columns]]
 
-        counts = {"samples": len(samples), "events": int(event.sum())}
-        test = estimates.log_rank(time, event, codes, layers, variable.variance_factor)
-        yield "log-rank", pd.DataFrame([{**counts, **test}])
+        test = estimates.log_rank(time, event, codes, layers.to_numpy(), variable.allowance)
+        yield "log-rank", pd.DataFrame([{"samples": len(samples), "events": int(event.sum()), **test}])
 
-        terms, references = variable.values.to_frame(variable.name), [""]
+        terms, reference = variable.values.to_frame(variable.name), ""
         if cuts or not is_quantity:
             reference, *others = groups.cat.categories
             terms = pd.DataFrame({f"{variable.name}={group}": groups == group for group in others}, samples)
-            references = [reference] * len(others)
-        terms = pd.concat([terms, self._adjustments(samples, variable.name, stratum)], axis=1).astype(float)
-        table = estimates.cox(time, event, terms, layers, variable.variance_factor)
-        covariates = len(table) - len(references)
-        kinds = ["compared"] * len(references) + ["covariate"] * covariates
-        yield "cox", table.assign(kind=kinds, reference=references + [""] * covariates, **counts)
+        compared = dict.fromkeys(terms, reference)
+        if variable.is_risk:
+            yield from self._cox(terms, compared, Covariates([]), layers, variable)
+        # A baseline's risk may be nothing but the covariates.
+        if not variable.is_baseline:
+            coding, columns = self._adjustments(samples, variable.name, stratum)
+            if coding.columns or not variable.is_risk:
+                terms = pd.concat([terms.loc[columns.index], columns], axis=1)
+                yield from self._cox(terms, compared, coding, layers, variable)
 
-    def _adjustments(self, samples: pd.Index, compared: str, stratum: str) -> pd.DataFrame:
+    def _cox(
+        self,
+        terms: pd.DataFrame,
+        compared: dict[str, str],
+        coding: Covariates,
+        layers: pd.Series,
+        variable: Variable,
+    ) -> Iterator[tuple[str, pd.DataFrame]]:
+        """One model, and one for each period if hazards are not proportional. `compared` has references."""
+        time, event = self.follow_up.loc[terms.index].to_numpy().T
+        model = (time, event, terms.astype(float), layers[terms.index].to_numpy(), variable.allowance)
+        references = compared | coding.references
+        adjusted_for = ", ".join(dict.fromkeys(column["covariate"] for column in coding.columns))
+
+        def described(table: pd.DataFrame) -> pd.DataFrame:
+            return table.assign(
+                kind=np.where(table["term"].isin(list(compared)), "compared", "covariate"),
+                reference=[references.get(term, "") for term in table["term"]],
+                adjusted_for=adjusted_for,
+            )
+
+        table = described(estimates.cox(*model))
+        yield "cox", table.assign(samples=len(time), events=int(event.sum()))
+        tests = table.groupby("kind")["proportional_p"]
+        if (tests.min() * tests.count() < _NOT_PROPORTIONAL).any():
+            yield "cox-periods", described(estimates.cox_by_period(*model))
+
+    def _adjustments(self, samples: pd.Index, compared: str, stratum: str) -> tuple[Covariates, pd.DataFrame]:
+        """The covariates' coding, and their columns for those of these samples that have them all."""
         names = tuple(name for name in self.covariates if name != compared)
+        samples = self.data.samples.loc[samples, list(names)].dropna().index
         rows = self.data.take(self.data.samples.index.isin(samples))
         rows = replace(rows, design=replace(rows.design, covariates=names))
         coding = Covariates.learn(rows)
         if stratum == POOLED:  # a stratum that holds one sex only is no news
             for note in coding.notes:
                 self.context.warn(note)
-        return pd.DataFrame(coding.encode(rows), rows.samples.index, coding.names).loc[samples]
+        return coding, pd.DataFrame(coding.encode(rows), rows.samples.index, coding.names).loc[samples]
 
 
 def quartiles(follow_up: pd.DataFrame) -> list[float]:
@@ -160,9 +195,34 @@ def finding(tables: Mapping[str, pd.DataFrame], unit: str) -> str:
     line += (
         f", no log-rank test ({test['note']})" if test["note"] else f", log-rank p = {test['p_value']:.2g}"
     )
-    for row in rows[rows["kind"] == "compared"].dropna(subset="hazard_ratio").tail(1).itertuples():
+    models = (
+        rows[rows["kind"] == "compared"].dropna(subset="hazard_ratio").groupby("adjusted_for", sort=False)
+    )
+    for row in models.tail(1).itertuples():
         contrast = f"{row.term} against {row.reference}" if row.reference else f"{unit} of {row.term}"
-        adjusted = "adjusted " if (rows["kind"] == "covariate").any() else ""
-        ratio = f"{row.hazard_ratio:.3g} ({row.low:.3g} to {row.high:.3g})"
-        line += f"; {adjusted}hazard ratio {ratio} for {contrast}"
+        adjusted = f", adjusted for {row.adjusted_for}" if row.adjusted_for else ""
+        line += f"; hazard ratio {_ratio(row)} for {contrast}{adjusted}{_periods(row, tables)}"
     return line
+
+
+def _periods(row: Any, tables: Mapping[str, pd.DataFrame]) -> str:
+    if "cox-periods" not in tables or not row.proportional_p < _NOT_PROPORTIONAL:
+        return ""
+    keys = ["variable", "stratum", "term", "adjusted_for"]
+    periods = tables["cox-periods"]
+    periods = periods[(periods[keys] == [getattr(row, key) for key in keys]).all(axis=1)]
+    if periods.empty:
+        return ""
+    early, late = periods.itertuples()
+    return (
+        f", but it changes with time (p = {row.proportional_p:.2g}): {_ratio(early)} until {early.end:g} "
+        f"and {_ratio(late)} after"
+    )
+
+
+def _ratio(row: Any) -> str:
+    return (
+        f"{row.hazard_ratio:.3g} ({row.low:.3g} to {row.high:.3g})"
+        if row.hazard_ratio >= 0
+        else "no estimate"
+    )

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,22 @@ from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import SurvfuncRight, survdiff
 
 from pathsieve.base.arrays import Floats, Ints
+from pathsieve_tools.survival.proportionality import proportional_p
 
 _Z = special.ndtri(0.975)
 _RUNAWAY_LOG_HAZARD = 300
 _RUNAWAY_ERROR = 50  # of a coefficient per standard deviation; only an infinite estimate has more
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """For what the textbook's tests do not know about a variable."""
+
+    variance_factor: float = 1.0  # how far its statistics' variance exceeds theirs
+    chosen_from: int = 1  # among how many it was picked for its link to this survival
+
+    def p_value(self, chi_square: Any, freedom: int = 1) -> Any:
+        return np.minimum(special.chdtrc(freedom, chi_square) * self.chosen_from, 1)
 
 
 def kaplan_meier(time: Floats, event: Floats) -> pd.DataFrame:
@@ -48,9 +61,7 @@ def rates_at(curve: pd.DataFrame, times: Sequence[float]) -> pd.DataFrame:
     return rates.assign(time=wanted, at_risk=at_risk)[["time", "survival", "low", "high", "at_risk"]]
 
 
-def log_rank(
-    time: Floats, event: Floats, groups: Ints, strata: Ints, variance_factor: float
-) -> dict[str, Any]:
+def log_rank(time: Floats, event: Floats, groups: Ints, strata: Ints, allowance: Allowance) -> dict[str, Any]:
     # Those who leave before their stratum's first event carry no information, and may be a whole group.
     first_event = pd.Series(np.where(event == 1, time, np.inf)).groupby(strata).transform("min")
     informative = time >= first_event.to_numpy()
@@ -60,15 +71,18 @@ def log_rank(
     if freedom < 1:
         return {**undefined, "note": "needs two groups at risk when an event occurs"}
     try:
-        statistic = survdiff(time, event, groups, strata=strata)[0] / variance_factor
+        statistic = survdiff(time, event, groups, strata=strata)[0] / allowance.variance_factor
     except np.linalg.LinAlgError:
         return {**undefined, "note": "the groups are never at risk together"}
-    return {"chi_square": statistic, "df": freedom, "p_value": special.chdtrc(freedom, statistic), "note": ""}
+    return {
+        "chi_square": statistic,
+        "df": freedom,
+        "p_value": allowance.p_value(statistic, freedom),
+        "note": "",
+    }
 
 
-def cox(
-    time: Floats, event: Floats, terms: pd.DataFrame, strata: Ints, variance_factor: float
-) -> pd.DataFrame:
+def cox(time: Floats, event: Floats, terms: pd.DataFrame, strata: Ints, allowance: Allowance) -> pd.DataFrame:
     """One model of all the terms, with Efron's ties. A term that cannot be estimated gets a reason."""
     within = (terms - terms.groupby(strata).transform("mean")).to_numpy(float)
     scale = within.std(axis=0)
@@ -76,17 +90,21 @@ def cox(
     for j in np.flatnonzero(scale > 1e-10 * terms.abs().max().to_numpy(float)).tolist():
         if np.linalg.matrix_rank(within[:, [*kept, j]] / scale[[*kept, j]], tol=1e-6) > len(kept):
             kept.append(j)
-    estimate, error = np.full((2, terms.shape[1]), np.nan)
+    estimate, error, proportional = np.full((3, terms.shape[1]), np.nan)
     note = np.full(terms.shape[1], "constant, or determined by the terms above it", dtype=object)
     if event.sum() <= len(kept):
         note[kept] = "too few events"
     elif kept:
-        estimate[kept], error[kept] = _maximum(time, event, within[:, kept] / scale[kept], strata)
+        x = within[:, kept] / scale[kept]
+        estimate[kept], error[kept] = _maximum(time, event, x, strata)
         runaway = ~(error < _RUNAWAY_ERROR)
-        estimate[runaway], error[runaway] = np.nan, np.nan
+        if not runaway[kept].all():
+            proportional[kept] = proportional_p(time, event, x, estimate[kept], strata)
+        estimate[runaway] = error[runaway] = proportional[runaway] = np.nan
         note[kept] = np.where(runaway[kept], "no finite estimate, as when a group has no events", "")
-    estimate, error = estimate / scale, error / scale * np.sqrt(variance_factor)
-    ratio, low, high = np.exp(np.minimum([estimate, estimate - _Z * error, estimate + _Z * error], 700))
+    estimate, error = estimate / scale, error / scale * np.sqrt(allowance.variance_factor)
+    margin = error * special.ndtri(1 - 0.025 / allowance.chosen_from)
+    ratio, low, high = np.exp(np.minimum([estimate, estimate - margin, estimate + margin], 700))
     return pd.DataFrame(
         {
             "term": terms.columns,
@@ -95,10 +113,24 @@ def cox(
             "hazard_ratio": ratio,
             "low": low,
             "high": high,
-            "p_value": 2 * special.ndtr(-np.abs(estimate / error)),
+            "p_value": allowance.p_value((estimate / error) ** 2),
+            "proportional_p": proportional,
             "note": note.astype(str),
         }
     )
+
+
+def cox_by_period(
+    time: Floats, event: Floats, terms: pd.DataFrame, strata: Ints, allowance: Allowance
+) -> pd.DataFrame:
+    """A model for the first half of the events, and one for the rest, of those who were still followed."""
+    middle = min(np.quantile(time[event == 1], 0.5, method="lower"), np.unique(time[event == 1])[-2:][0])
+    periods = []
+    for start, end, rows in ((0.0, middle, time >= 0), (middle, time.max(), time > middle)):
+        inside = (event * (time <= end))[rows]
+        table = cox(np.minimum(time, end)[rows], inside, terms[rows], strata[rows], allowance)
+        periods.append(table.assign(start=start, end=end, samples=rows.sum(), events=int(inside.sum())))
+    return pd.concat(periods).drop(columns="proportional_p")
 
 
 def _maximum(time: Floats, event: Floats, x: Floats, strata: Ints) -> tuple[Floats, Floats]:

@@ -1,16 +1,19 @@
 """Find in a dataset what a survival analysis needs: follow-up, things to compare by, and their groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from pathsieve.comparison.plan import BASELINE
 from pathsieve.data import RESERVED_COLUMNS, Dataset
 from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples, suggestion
+from pathsieve.outcomes.survival import RISK_GROUPS
+from pathsieve_tools.survival.estimates import Allowance
 
 Cuts = Sequence[float | str] | None
 
@@ -25,7 +28,9 @@ class Variable:
     name: str
     values: pd.Series  # by sample
     is_risk: bool = False  # known only for held-out samples
-    variance_factor: float = 1.0  # how far its test statistics' variance exceeds the textbook's
+    allowance: Allowance = field(default_factory=Allowance)
+    groups: pd.Series | None = None  # a model's risk groups, by sample
+    is_baseline: bool = False
 
     @property
     def is_quantity(self) -> bool:
@@ -92,14 +97,15 @@ def named(data: Dataset, name: str, flag: str, context: Context) -> Variable:
     if name not in data.features.index:
         nearest = suggestion(name, [*_clinical_names(data), *data.features.index])
         raise UserError(f"{flag}: the file has no clinical column or feature {name!r}. {nearest}")
-    was_chosen = data.features.at[name, "selected"] and len(data.selected) < data.features["eligible"].sum()
-    if was_chosen:
-        context.warn(
-            "Genes compared here were selected for the outcome on these same samples. If that outcome is "
-            "tied to survival, their p-values are too small: confirm them in another cohort."
-        )
-    values = data.matrix.read(data.columns([name]))[:, 0]
-    return Variable(name, pd.Series(values, data.samples.index).dropna())
+    values = pd.Series(data.matrix.read(data.columns([name]))[:, 0], data.samples.index).dropna()
+    eligible = int(data.features["eligible"].sum())
+    if not (data.features.at[name, "selected"] and len(data.selected) < eligible and flag == "--by"):
+        return Variable(name, values)
+    context.warn(
+        f"Genes compared here were picked from {eligible:,} for the outcome of these same samples, so their "
+        "p-values and limits allow for that many tests. For a gene named beforehand, use the imported file."
+    )
+    return Variable(name, values, allowance=Allowance(chosen_from=eligible))
 
 
 def held_out_risks(data: Dataset, context: Context) -> list[Variable]:
@@ -111,6 +117,8 @@ def held_out_risks(data: Dataset, context: Context) -> list[Variable]:
             "predictions: run `split` before `fit-model`, or use `cross-validate` or `predict`."
         )
     table = table.assign(**{name: "" for name in ("recipe", "repeat", "fold") if name not in table})
+    if data.design.classes:
+        raise UserError("A model of many classes gives no one risk. Say what to compare by, with --by.")
     score = table["probability" if table["probability"].notna().any() else "predicted"].astype(float)
     # Each fold has a model of its own, whose level and spread say nothing about its samples.
     by_fit = score.groupby([table["recipe"], table["repeat"], table["fold"]], observed=True, dropna=False)
@@ -118,21 +126,37 @@ def held_out_risks(data: Dataset, context: Context) -> list[Variable]:
     table["risk"] = ((score - centre) / spread).where(spread > 1e-12 * centre.abs(), 0.0)
     risks = []
     for recipe, rows in table.groupby("recipe", sort=False, observed=True):
+        is_baseline = recipe.startswith(BASELINE)
         if rows["risk"].any():
             fits = len(rows.drop_duplicates(["repeat", "fold"]))
             values = rows.groupby("sample", observed=True)["risk"].mean()
             name = f"risk ({recipe})" if recipe else "risk"
-            risks.append(Variable(name, values, True, _CROSS_VALIDATED_VARIANCE if fits > 1 else 1.0))
-        elif recipe and not recipe.startswith("baseline"):
+            allowance = Allowance(_CROSS_VALIDATED_VARIANCE if fits > 1 else 1.0)
+            risks.append(Variable(name, values, True, allowance, _risk_groups(rows), is_baseline))
+        elif recipe and not is_baseline:
             context.warn(f"`{recipe}` gives all held-out samples of a fold the same risk and is left out.")
     if not risks:
         raise UserError("The model gives all held-out samples the same risk, so there is nothing to compare.")
     return risks
 
 
+def _risk_groups(predictions: pd.DataFrame) -> pd.Series | None:
+    """Each sample's middle group over the repeats, if the model cut any and they differ."""
+    if "risk_group" not in predictions or predictions["risk_group"].hasnans:
+        return None
+    ranks = predictions["risk_group"].map(RISK_GROUPS.index).astype(int)
+    codes = (
+        ranks.groupby(predictions["sample"], observed=True).quantile(0.5, interpolation="lower").astype(int)
+    )
+    groups = pd.Series(pd.Categorical.from_codes(codes, RISK_GROUPS), codes.index)
+    return groups if groups.nunique() > 1 else None
+
+
 def groups_of(variable: Variable, cuts: Cuts) -> pd.Series:
     """Each sample's group, as categories whose first is the reference."""
     values = variable.values
+    if variable.groups is not None and not cuts:
+        return variable.groups[values.index].cat.remove_unused_categories()
     if cuts and not is_numeric_dtype(values):
         raise UserError(f"{variable.name!r} holds categories, which cannot be cut. Leave the cuts out.")
     if not cuts and not variable.is_quantity:
