@@ -13,7 +13,7 @@ from pathsieve.stats.survival import censoring_weights, default_horizon
 simulate, split, fit_model, predict = map(registry.tool, ("simulate", "split", "fit-model", "predict"))
 
 
-def measured(horizon, weights=None):
+def measured(horizon):
     i = np.arange(1, 121)
     bmi = 18 + i * 7 % 19
     columns = {"observed": 1.0 + i * 13 % 17 + (bmi >= 30) * 4, "event": i % 4 > 0, "horizon": horizon}
@@ -39,13 +39,15 @@ def test_a_weight_counts_as_so_many_copies_of_a_patient():
     np.testing.assert_allclose(weighted / copies, repeated[copies.cumsum() - 1])
 
 
-def test_nothing_is_measured_past_the_end_of_follow_up():
-    assert np.isnan(measured(50)).all()
+def test_nothing_is_known_past_the_end_of_follow_up_unless_nobody_is_left():
+    time, weights = np.array([1.0, 2, 3]), np.ones((1, 3))
+    assert np.isnan(censoring_weights(time, time < 3, 5, weights)).all()
+    assert censoring_weights(time, time != 2, 5, weights).tolist() == [[1, 0, 2]]
 
 
 @pytest.mark.parametrize(
     ("time", "expected"),
-    [(np.arange(1.0, 1300), 600), (np.arange(1, 60) / 100, 0.3), (np.minimum(np.arange(1.0, 30), 5), 4)],
+    [(np.arange(1.0, 1220), 600), (np.arange(1, 60) / 100, 0.3), (np.minimum(np.arange(1.0, 30), 5), 4)],
 )
 def test_the_default_horizon_is_round_and_patients_are_followed_past_it(time, expected):
     assert default_horizon(time, np.ones(len(time))) == expected
@@ -88,14 +90,14 @@ def test_with_nothing_to_go_on_the_chance_is_kaplan_meiers():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("recipe", [{"model": "ridge"}, {"model": "lasso"}])
-def test_predicted_survival_is_calibrated(recipe):
+@pytest.mark.parametrize("name", ["ridge", "lasso"])
+def test_predicted_survival_is_calibrated(name):
     """The true chance, regressed on the predicted one in a new cohort, has slope 1 and the same mean."""
     new = simulate(design="survival", samples=2000, features=200, seed=100)
     truth = np.exp(-(0.5**1.3) * np.exp(new.samples["true_log_hazard"].to_numpy()))
     found = []
     for seed in range(6):
-        model = fit_model(simulate(design="survival", features=200, seed=seed), horizon=5, **recipe)
+        model = fit_model(simulate(design="survival", features=200, seed=seed), horizon=5, model=name)
         chance = predict(new, model=model).tables["predictions"]["survival"]
         found.append([np.polyfit(chance, truth, 1)[0], chance.mean() - truth.mean()])
     slope, bias = np.mean(found, axis=0)
