@@ -9,7 +9,7 @@ from scipy import linalg
 
 from pathsieve.base.arrays import Floats
 from pathsieve.sieve.kernels import KernelSum
-from pathsieve.stats.gram import SINGLE_NOISE, eigenpairs
+from pathsieve.stats.gram import eigenpairs
 
 _MOST_AXES = 128
 _FACTORS = 10
@@ -118,7 +118,8 @@ class Background:
 
     def uncorrelated(self, rows: Floats) -> Floats:
         """A rotation of some rows, after which `weighted` leaves them orthogonal."""
-        return eigenpairs(self.weighted(rows) @ rows.T, SINGLE_NOISE)[1].T.astype(np.float32) @ rows
+        rotation = linalg.eigh(self.weighted(rows) @ rows.T, driver="evd", check_finite=False)[1]
+        return rotation[:, -rows.shape[1] :].T @ rows
 
     def weighted(self, rows: Floats) -> Floats:
         """Rows times the inverse of the covariance."""

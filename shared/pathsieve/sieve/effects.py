@@ -2,48 +2,61 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pathsieve.base.arrays import Floats
 from pathsieve.sieve.background import Background
-from pathsieve.sieve.candidates import Candidates, Effect, Scorer
+from pathsieve.sieve.candidates import Candidates
+from pathsieve.sieve.shortlists import Effect, Shortlist
 
 _MOST_EFFECTS = 10
-_MOST_SWEEPS = 12
+_MOST_SWEEPS = 8
 _PRESENT = 0.75  # an effect this probable, from one half beforehand, is followed by a search for another
-_SETTLED = 1e-4  # the mean squared change in an effect's fitted values, against the noise
+_SETTLED = 1e-3  # the mean squared change in an effect's fitted values, against the noise
+_SPANS_IN_SEARCH, _SPANS_IN_REVIEW = 6, 30
 
 
-@dataclass(frozen=True, eq=False)
-class Sieved:
-    effects: list[Effect]
-    diffuse: float  # the share of the outcome's variance that the background genes explain
-
-
-def sieve(candidates: Candidates, outcome: Floats) -> Sieved:
+class Sieve:
     """Effects are added for as long as the last one is probably present."""
-    axes = candidates.axes
-    residual = axes.standardized(outcome)
-    scorer = Scorer(candidates, Background.alone(axes, residual))
-    effects: list[Effect] = []
-    for _ in range(_MOST_SWEEPS):
-        earlier, effects, change = effects, [], 0.0
-        while earlier or not effects or (_is_present(effects[-1]) and len(effects) < _MOST_EFFECTS):
-            before = earlier.pop(0).fitted if earlier else 0.0
-            effect = scorer.effect(residual + before)
-            residual += before - effect.fitted
-            change = max(change, float(np.mean(np.square(effect.fitted - before))))
-            effects.append(effect)
-        squares = axes.squares(residual[None])[0] + sum(effect.uncertainty for effect in effects)
-        background = Background.fitted(axes, squares)
-        if not background.resembles(scorer.background):
-            scorer = Scorer(candidates, background)
-        elif len(effects) == 1 or change * background.precisions[-1] < _SETTLED:
-            break
-    return Sieved(effects, background.diffuse)
 
+    def __init__(self, candidates: Candidates, outcome: Floats) -> None:
+        self._candidates, self._residual = candidates, candidates.axes.standardized(outcome)
+        self.background = Background.alone(candidates.axes, self._residual)
+        self.effects: list[Effect] = []
+        if candidates.cohort.gene_count and self._residual.any():
+            self._grow()
 
-def _is_present(effect: Effect) -> bool:
-    return bool(effect.probabilities.sum() > _PRESENT)
+    def reviewed(self) -> list[Effect]:
+        """The effects after each is sought again among all candidates, now that the others are known."""
+        for number, effect in enumerate(self.effects):
+            without = self._residual + effect.fitted
+            self._update(number, self._candidates.shortlist(without, self.background, _SPANS_IN_REVIEW))
+        if len(self.effects) > 1:
+            self._settle()
+        return self.effects
+
+    def _grow(self) -> None:
+        while len(self.effects) < _MOST_EFFECTS:
+            shortlist = self._candidates.shortlist(self._residual, self.background, _SPANS_IN_SEARCH)
+            self.effects.append(shortlist.effect(self._residual, self.background))
+            self._residual -= self.effects[-1].fitted
+            self._settle()
+            if self.effects[-1].presence < _PRESENT:
+                break
+
+    def _settle(self) -> None:
+        """Fit the background to the expected squared residuals, then each effect to the others' residual."""
+        axes = self._candidates.axes
+        for _ in range(_MOST_SWEEPS):
+            squares = axes.squares(self._residual[None])[0] + sum(each.uncertainty for each in self.effects)
+            earlier, self.background = self.background, Background.fitted(axes, squares)
+            change = max(self._update(number, each.shortlist) for number, each in enumerate(self.effects))
+            if self.background.resembles(earlier) and change * self.background.precisions[-1] < _SETTLED:
+                break
+
+    def _update(self, number: int, shortlist: Shortlist) -> float:
+        before = self.effects[number].fitted
+        self.effects[number] = shortlist.effect(self._residual + before, self.background)
+        change = self.effects[number].fitted - before
+        self._residual -= change
+        return float(np.mean(np.square(change)))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
-from pathsieve.sieve.candidates import Effect
 from pathsieve.sieve.cohort import Cohort
+from pathsieve.sieve.shortlists import Effect
 
 COVERAGE = 0.9
 LARGEST_GROUP = 25
@@ -39,7 +39,7 @@ def findings(cohort: Cohort, effects: list[Effect], pathway_of_set: Ints) -> Fin
     owners = np.concatenate([np.tile(of_columns, len(cohort.moderators)), genes + pathway_of_set])
     missed, groups = np.ones(genes + pathways), []
     for effect in effects:
-        chances = np.bincount(owners, effect.probabilities, len(missed)).clip(max=1)
+        chances = np.bincount(owners, effect.probabilities(), len(missed)).clip(max=1)
         missed *= 1 - chances
         for first, last in ((genes, len(missed)), (0, genes)):
             members = _fewest_holding(chances[first:last])
@@ -58,9 +58,9 @@ def _fewest_holding(chances: Floats) -> Ints:
 
 def _character(cohort: Cohort, effect: Effect, owners: Ints, members: Ints) -> tuple[Floats, int]:
     """Each member's direction and the group's moderator, as their likeliest candidates have them."""
-    chances = effect.probabilities[effect.leading]
-    by_member = (owners[effect.leading] == members[:, None]) * chances
-    moderators = cohort.factors(effect.leading)[0] % len(cohort.moderators)  # which is 0 for a span
+    listed = effect.shortlist.numbers
+    by_member = (owners[listed] == members[:, None]) * effect.chances
+    moderators = cohort.factors(listed)[0] % len(cohort.moderators)  # which is 0 for a span
     return effect.signs[by_member.argmax(axis=1)], int(
         np.bincount(moderators, by_member.sum(axis=0)).argmax()
     )

@@ -12,13 +12,14 @@ from pathsieve.base.arrays import Floats, Ints
 from pathsieve.sieve.background import Axes, Background
 from pathsieve.sieve.candidates import Candidates
 from pathsieve.sieve.cohort import Cohort
-from pathsieve.sieve.effects import Sieved, sieve
+from pathsieve.sieve.effects import Sieve
 from pathsieve.sieve.kernels import KernelSum
 
 _MOST_TERMS = 2000
 _LEAST_EVIDENCE = 0.25
 _LEAST_DIFFUSE = 0.01
-_LEAST_PRODUCT_PROBABILITY = 0.05  # keeps the equation free of interactions that nothing supports
+_LEAST_CHANCE = 1e-3
+_LEAST_PRODUCT_CHANCE = 0.05  # keeps the equation free of interactions that nothing supports
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +64,8 @@ class Evidence:
         return Candidates(self.cohort, axes, self.shares)
 
     @cached_property
-    def sieved(self) -> list[Sieved]:
-        return [sieve(self.candidates, residual) for residual in self._residuals.T]
+    def sieves(self) -> list[Sieve]:
+        return [Sieve(self.candidates, residual) for residual in self._residuals.T]
 
     def squared_scores(self, against_background: bool) -> Floats:
         """Each gene's squared z for each class: given the covariates, or given the other genes too."""
@@ -100,14 +101,20 @@ def _sieved_terms(evidence: Evidence) -> Prior:
     """The background, and each candidate's posterior second moment. A span's is spread over its genes."""
     cohort = evidence.cohort
     variances = np.zeros(cohort.term_count)
-    for effect in (effect for sieved in evidence.sieved for effect in sieved.effects):
-        for number, moment in zip(effect.leading, effect.moments, strict=True):
+    for effect in (effect for sieve in evidence.sieves for effect in sieve.effects):
+        for number, chance, moment in zip(
+            effect.shortlist.numbers, effect.chances, effect.moments, strict=True
+        ):
+            if chance < (
+                _LEAST_PRODUCT_CHANCE if len(cohort.columns) <= number < cohort.term_count else _LEAST_CHANCE
+            ):
+                continue
             if number >= cohort.term_count:
                 genes = cohort.members(number - cohort.term_count)
                 variances[genes] += moment / len(genes)
-            elif number < len(cohort.columns) or effect.probabilities[number] > _LEAST_PRODUCT_PROBABILITY:
+            else:
                 variances[number] += moment
-    diffuse = max(sum(sieved.diffuse for sieved in evidence.sieved), _LEAST_DIFFUSE)
+    diffuse = max(sum(sieve.background.diffuse for sieve in evidence.sieves), _LEAST_DIFFUSE)
     return Prior.of(diffuse * evidence.shares, variances)
 
 

@@ -43,7 +43,7 @@ def blended(problem: Problem, context: Context, members: Sequence[str]) -> Fit:
     coefficients, pairs = layout.coefficients(equation)
     intercept = response.center + response.unit * (final.intercept + equation.fixed[0, 0])
     evidence = learner.independent(final.evidence, cohort, problem.train)
-    found = [findings(evidence.cohort, each.effects, layout.pathway_of_set) for each in evidence.sieved]
+    found = [findings(evidence.cohort, each.reviewed(), layout.pathway_of_set) for each in evidence.sieves]
     tables = tables_of(found, layout, problem.classes if response.outputs > 1 else ())
     weights = dict(zip(members, stack.member_weights.tolist(), strict=True))
     return Fit(
