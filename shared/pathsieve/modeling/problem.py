@@ -35,6 +35,7 @@ class Part:
     kept_share: float = 1.0  # of the features, what the filters and screens that saw the outcome have left
     read_independent: Callable[[], Mask] | None = None  # by row: real, and one from each group
     read_pathways: Callable[[], Pathways | None] = lambda: None
+    assay_names: Sequence[str] = ()  # for the numbers in `assays`
 
     @cached_property
     def pathways(self) -> Pathways | None:

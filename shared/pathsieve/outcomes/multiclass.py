@@ -24,7 +24,7 @@ class Multiclass(Classes):
         counts = np.bincount(scored.training_y.astype(int))
         rule = {"scale": scored.scale, "calibration": None, "prevalence": counts / counts.sum()}
         if scored.scale != "log-odds" or scored.was_resampled:
-            shifts, slope = recalibrate_classes(_logits(scored.scores, scored.scale), scored.y)
+            shifts, slope = recalibrate_classes(logits(scored.scores, scored.scale), scored.y)
             rule["calibration"] = (shifts - slope * scored.extra_balance * (scored.scale != "margin"), slope)
         return rule
 
@@ -33,9 +33,7 @@ class Multiclass(Classes):
     ) -> dict[str, Any]:
         """The class called is the one whose probability most exceeds its prevalence, as a ratio."""
         shifts, slope = rule["calibration"] or (0, 1)
-        chances = softmax(
-            shifts + slope * _logits(scores.reshape(len(y), len(design.classes)), rule["scale"])
-        )
+        chances = softmax(shifts + slope * logits(scores.reshape(len(y), len(design.classes)), rule["scale"]))
         called = (chances / rule["prevalence"]).argmax(axis=1)
         return {
             "observed": design.named(y),
@@ -93,5 +91,5 @@ def probability_columns(design: Design) -> list[str]:
     return [f"probability_{label}" for label in design.classes]
 
 
-def _logits(scores: Floats, scale: str) -> Floats:
+def logits(scores: Floats, scale: str) -> Floats:
     return np.log(scores + SQUEEZE) if scale == "probability" else scores

@@ -45,7 +45,7 @@ class ElasticNet(BlockDesign):
 class Ridge(BlockDesign):
     """The penalty `sum(l2 * b^2 / 2)`, with `l2` as for `ElasticNet`; without `rescale`, on raw coefficients.
 
-    It is solved on principal axes, found from the n x n or the p x p Gram matrix, whichever is smaller.
+    A column with an infinite `l2` is left out. The rest are solved on their principal axes.
     """
 
     grid_step = 0.65  # its error curve is smooth
@@ -56,10 +56,8 @@ class Ridge(BlockDesign):
     ) -> None:
         l2 = np.full(x.shape[1], l2, dtype=np.float64)
         super().__init__(x, l2 == 0, prior_sd)
-        if not rescale:
-            l2 *= self.inverse_scale**2
-        self._columns = np.flatnonzero((l2 > 0) & self.varying)
-        self._column_l2 = l2[self._columns]
+        self._columns = np.flatnonzero((l2 > 0) & np.isfinite(l2) & self.varying)
+        self._column_l2 = l2[self._columns] * (1 if rescale else self.inverse_scale[self._columns] ** 2)
         rows = self.standardized(self._columns)
         # With the unpenalised columns projected out, all blocks are orthogonal to one another.
         self._overlap = rows @ self.free_bases.T / len(x)

@@ -49,11 +49,16 @@ def recalibrate(scores: Floats, y: Floats) -> tuple[float, float]:
     spread = float(scores.std())
     fitted = logistic_line(scores, targets)[1] if spread > _ROUNDING_NOISE * (1 + abs(scores.mean())) else 0
     slope = max(fitted, _SMALLEST_SLOPE / max(spread, 1e-3))
-    low, high = -slope * scores.max() - 40, -slope * scores.min() + 40
+    return matching_intercept(slope * scores, y.mean()), float(slope)
+
+
+def matching_intercept(log_odds: Floats, prevalence: float) -> float:
+    """What to add to log odds so that the mean probability is the prevalence."""
+    low, high = -log_odds.max() - 40, -log_odds.min() + 40
     for _ in range(60):
         middle = (low + high) / 2
-        low, high = (middle, high) if expit(middle + slope * scores).mean() < y.mean() else (low, middle)
-    return float(low), float(slope)
+        low, high = (middle, high) if expit(middle + log_odds).mean() < prevalence else (low, middle)
+    return float(low)
 
 
 def recalibrate_classes(scores: Floats, y: Floats) -> tuple[Floats, float]:

@@ -20,7 +20,8 @@ def tuned_generalized_ridge(problem: Problem, context: Context, tuning: str) -> 
         raise UserError(f"--ridge-tuning gcv is for continuous outcomes, and this one is {problem.kind}.")
     # GCV takes the terms as given, which holds only if no fold would have chosen others.
     is_stable = all(list(fold.train.names) == list(train.names) for fold in problem.folds)
-    if tuning == "folds" or (tuning == "auto" and not (is_continuous and is_stable)):
+    is_safe = is_continuous and is_stable and train.assays is None
+    if tuning == "folds" or (tuning == "auto" and not is_safe):
         return tuned_ridge(problem, context, lambda part, x: _by_gcv(part, x, problem.kind).weights)
 
     x = train.read()

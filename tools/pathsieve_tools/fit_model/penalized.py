@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-from pathsieve.declare import Citation, Context, Option, method
+from pathsieve.declare import OUTCOME_KINDS, Citation, Context, Option, method
 
 if TYPE_CHECKING:
     from pathsieve.modeling import Fit, Problem
@@ -41,7 +41,7 @@ L1Ratio = Annotated[
 ]
 
 
-@method(citations=(_RIDGE,), rotation_invariant=True)
+@method(outcomes=OUTCOME_KINDS, citations=(_RIDGE,), rotation_invariant=True)
 def ridge(problem: Problem, context: Context) -> Fit:
     """Ridge regression, which keeps every term and shrinks them all."""
     from pathsieve_tools.fit_model._penalized_tuning import tuned_ridge
@@ -49,7 +49,7 @@ def ridge(problem: Problem, context: Context) -> Fit:
     return tuned_ridge(problem, context)
 
 
-@method(citations=(_LASSO,))
+@method(outcomes=OUTCOME_KINDS, citations=(_LASSO,))
 def lasso(problem: Problem, context: Context) -> Fit:
     """The lasso, which keeps a few terms."""
     from pathsieve_tools.fit_model._penalized_tuning import tuned_lasso
@@ -57,7 +57,7 @@ def lasso(problem: Problem, context: Context) -> Fit:
     return tuned_lasso(problem, context)
 
 
-@method(citations=(_ELASTIC_NET,))
+@method(outcomes=OUTCOME_KINDS, citations=(_ELASTIC_NET,))
 def elastic_net(
     problem: Problem,
     context: Context,
@@ -70,7 +70,7 @@ def elastic_net(
     return tuned_lasso(problem, context, l1_ratio=l1_ratio)
 
 
-@method(citations=(_ADAPTIVE_LASSO,))
+@method(outcomes=OUTCOME_KINDS, citations=(_ADAPTIVE_LASSO,))
 def adaptive_lasso(problem: Problem, context: Context) -> Fit:
     """The lasso, with less penalty on the terms that ridge finds strong."""
     from pathsieve_tools.fit_model._penalized_tuning import tuned_adaptive_lasso

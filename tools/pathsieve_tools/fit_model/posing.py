@@ -30,6 +30,7 @@ def part_of(terms: Terms, data: Dataset) -> Part:
         l1_weights=weights,
         interactions=len(terms.pairs),
         assays=assays,
+        assay_names=() if assays is None else list(data.assays),
         samples=data.samples.index,
         spreads=terms.scale,
         kept_share=len(terms.features) / max(data.features["eligible"].sum(), 1),

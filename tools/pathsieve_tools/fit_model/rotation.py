@@ -16,13 +16,15 @@ from pathsieve.base.arrays import Floats
 from pathsieve.data import Dataset, Matrix
 from pathsieve.modeling import Fit, Part
 from pathsieve.modeling.terms import Terms
+from pathsieve.stats.gram import SINGLE_NOISE, eigenpairs, gram_of
 
 _MOST_CELLS = 2**23
 
 
 def is_too_wide(train: Dataset, terms: Terms) -> bool:
     rows, columns = len(train.samples), len(terms.features)
-    return not terms.pairs and columns > 4 * rows and rows * columns > _MOST_CELLS
+    is_plain = not terms.pairs and len(train.assays) == 1  # rotating would blend what is shrunk apart
+    return is_plain and columns > 4 * rows and rows * columns > _MOST_CELLS
 
 
 class Rotations:
@@ -64,7 +66,7 @@ class Rotations:
             return replace(fitted, by_term={}, keeps_rows=True), rotation
         of_covariates, of_axes = np.split(fitted.state["coefficients"], [len(terms.covariates)])
         of_rows = basis.to_axes @ of_axes[:-1]
-        of_features = [of_rows @ block for _, block in _feature_terms(terms).blocks(basis.rows)]
+        of_features = [block.T @ of_rows for _, block in _feature_terms(terms).blocks(basis.rows)]
         state = {**fitted.state, "coefficients": np.concatenate([of_covariates, *of_features])}
         return replace(fitted, state=state, by_term={}), None
 
@@ -72,16 +74,12 @@ class Rotations:
 class _Basis:
     def __init__(self, terms: Terms, data: Dataset) -> None:
         self.rows = data.take(np.arange(len(data.samples)) < len(data.matrix.rows))
-        gram = np.zeros((len(self.rows.samples),) * 2)
-        for _, block in _feature_terms(terms).blocks(self.rows):
-            single = block.astype(np.float32)
-            gram += single @ single.T
-        values, vectors = np.linalg.eigh(gram)
-        kept = values > 1e-6 * values[-1]
-        self.to_axes = vectors[:, kept] / np.sqrt(values[kept])
+        blocks = (block for _, block in _feature_terms(terms).blocks(self.rows))
+        squares, vectors = eigenpairs(gram_of(blocks, len(self.rows.samples)), SINGLE_NOISE)
+        self.to_axes = vectors / np.sqrt(squares)
         # The last axis is the distance from the span: zero for these rows, and not for new ones.
-        self.coordinates = np.zeros((len(data.matrix.values), kept.sum() + 1))
-        self.coordinates[data.matrix.rows, :-1] = gram @ self.to_axes
+        self.coordinates = np.zeros((len(data.matrix.values), len(squares) + 1))
+        self.coordinates[data.matrix.rows, :-1] = self.to_axes * squares
 
 
 def rotate_new(terms: Terms, data: Dataset, rotation: Mapping[str, Any]) -> Floats:

@@ -2,13 +2,14 @@
 
 A filter is `function(values, y, kind, rng, *, options) -> scores`, where `values` holds some features
 in its rows and a higher score is better. One that uses `y` declares `needs=("outcome",)`.
+With many classes it is called for each against the rest, as a binary outcome.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pathsieve.declare import Citation, method
+from pathsieve.declare import OUTCOME_KINDS, Citation, method
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 
 @method(
+    outcomes=OUTCOME_KINDS,
     needs=("outcome",),
     citations=(
         Citation(
@@ -45,7 +47,7 @@ def mi(values: Floats, y: Floats, kind: Outcome, rng: Generator) -> Floats:
     return information.with_numbers(values, martingale_residuals(y) if kind.is_censored else y, rng)
 
 
-@method(needs=("outcome",))
+@method(outcomes=OUTCOME_KINDS, needs=("outcome",))
 def kendall(values: Floats, y: Floats, kind: Outcome, rng: Generator) -> Floats:
     """The size of Kendall's tau-b with the outcome; for survival, over the pairs that can be ordered."""
     from pathsieve_tools.prefilter.concordance import kendall_tau
@@ -53,13 +55,13 @@ def kendall(values: Floats, y: Floats, kind: Outcome, rng: Generator) -> Floats:
     return abs(kendall_tau(values, y))
 
 
-@method()
+@method(outcomes=OUTCOME_KINDS)
 def variance(values: Floats, y: None, kind: Outcome | None, rng: Generator) -> Floats:
     """Variance. It does not look at the outcome."""
     return values.var(axis=1)
 
 
-@method(needs=("outcome",))
+@method(outcomes=OUTCOME_KINDS, needs=("outcome",))
 def correlation(values: Floats, y: Floats, kind: Outcome, rng: Generator) -> Floats:
     """The size of Pearson's correlation with the outcome; for survival, of the Cox score statistic."""
     import numpy as np

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pathsieve.base.arrays import Floats
     from pathsieve.modeling import Fit, Problem
 
-_BOTH = ("binary", "continuous")
+_UNCENSORED = ("binary", "multiclass", "continuous")
 
 
 def _setting(text: str, minimum: float, maximum: float | None = None, **fields: Any) -> Option:
@@ -33,7 +33,7 @@ SplitFeatures = Annotated[
 MinLeaf = Annotated[
     int | None,
     _setting(
-        "The fewest rows in a leaf. By default 5, but 1 in a forest for a binary outcome.",
+        "The fewest rows in a leaf. By default 5, but 1 in a forest for classes.",
         1,
         label="Smallest leaf",
     ),
@@ -41,15 +41,24 @@ MinLeaf = Annotated[
 LearningRate = Annotated[float, _setting("The share of each tree that boosting adds.", 1e-4, 1)]
 
 
-@method(outcomes=("binary",), rotation_invariant=True)
+@method(
+    outcomes=("binary",),
+    rotation_invariant=True,
+    citations=(
+        Citation(
+            "Firth D (1993). Bias reduction of maximum likelihood estimates. Biometrika 80:27.",
+            "10.1093/biomet/80.1.27",
+        ),
+    ),
+)
 def logistic(problem: Problem, context: Context) -> Fit:
-    """Logistic regression by maximum likelihood, for few terms."""
+    """Logistic regression for few terms: maximum likelihood, or Firth's if they separate the classes."""
     from pathsieve_tools.fit_model.learners import linear
 
     return linear.fit_logistic(problem, context)
 
 
-@method(outcomes=("binary",), rotation_invariant=True)
+@method(outcomes=("binary", "multiclass"), rotation_invariant=True)
 def lda(
     problem: Problem,
     context: Context,
@@ -68,7 +77,7 @@ def lda(
 
 
 @method(
-    outcomes=_BOTH,
+    outcomes=_UNCENSORED,
     rotation_invariant=True,
     citations=(
         Citation(
@@ -118,7 +127,7 @@ def _apply_svm(x: Floats, state: Mapping[str, Any]) -> Floats:
     return support_vectors.predict(x, state)
 
 
-@method(outcomes=_BOTH, rotation_invariant=True)
+@method(outcomes=_UNCENSORED, rotation_invariant=True)
 def knn(
     problem: Problem,
     context: Context,
@@ -141,7 +150,7 @@ def _apply_knn(x: Floats, state: Mapping[str, Any]) -> Floats:
 
 
 @method(
-    outcomes=_BOTH,
+    outcomes=_UNCENSORED,
     citations=(
         Citation("Breiman L (2001). Random forests. Machine Learning 45:5.", "10.1023/A:1010933404324"),
     ),
@@ -169,7 +178,7 @@ def random_forest(
 
 
 @method(
-    outcomes=_BOTH,
+    outcomes=_UNCENSORED,
     citations=(
         Citation(
             "Geurts P, Ernst D, Wehenkel L (2006). Extremely randomized trees. Machine Learning 63:3.",
@@ -192,7 +201,7 @@ def extra_trees(
 
 
 @method(
-    outcomes=_BOTH,
+    outcomes=_UNCENSORED,
     citations=(
         Citation(
             "Friedman JH (2001). Greedy function approximation: a gradient boosting machine. "
@@ -220,7 +229,7 @@ def gradient_boosting(
 
 
 @method(
-    outcomes=_BOTH,
+    outcomes=_UNCENSORED,
     citations=(
         Citation(
             "Ke G et al. (2017). LightGBM: a highly efficient gradient boosting decision tree. NeurIPS 30."
@@ -254,7 +263,7 @@ def _apply_trees(x: Floats, state: Mapping[str, Any]) -> Floats:
     return stored_trees.predict(x, state)
 
 
-@method(outcomes=_BOTH, rotation_invariant=True)
+@method(outcomes=_UNCENSORED, rotation_invariant=True)
 def mlp(
     problem: Problem,
     context: Context,

@@ -10,6 +10,7 @@ from pathsieve.modeling import Fit, Part, Problem
 from pathsieve.stats.calibration import expit
 from pathsieve.trees.ensemble import LEAF, Trees
 from pathsieve.trees.growth import Columns, grow
+from pathsieve_tools.fit_model.learners.classes import fit_by_class
 from pathsieve_tools.fit_model.learners.stored_trees import as_fit
 from pathsieve_tools.fit_model.learners.tuning import constant_if_uninformed, grid, tune
 
@@ -45,9 +46,13 @@ def fit(
     scorers = [partial(scorer, depth) for depth in levels]
     settings = grid(depth=levels, trees=counts.tolist())
     tuned = tune(problem, context, settings, scorers, "log-odds", context.threads)
-    train = problem.train
-    start, grown = run(Columns.of(train.read()), train.y, tuned.best["trees"], tuned.best["depth"])
-    return as_fit(tuned, grown, len(train.names), offset=start)
+    columns = Columns.of(problem.train.read())
+
+    def final(y: Floats) -> Fit:
+        start, grown = run(columns, y, tuned.best["trees"], tuned.best["depth"])
+        return as_fit(tuned, grown, len(problem.train.names), offset=start)
+
+    return fit_by_class(problem, final)
 
 
 def _boost(

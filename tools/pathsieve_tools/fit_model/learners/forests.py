@@ -1,6 +1,7 @@
 """Random forests and extra trees, with every number of trees read from one forest."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pathsieve.outcomes import Outcome
 from pathsieve.trees.ensemble import Trees
 from pathsieve.trees.forest import bootstrap, grow_forest
 from pathsieve.trees.growth import Columns
+from pathsieve_tools.fit_model.learners.classes import fit_by_class, scores_by_class
 from pathsieve_tools.fit_model.learners.stored_trees import as_fit
 from pathsieve_tools.fit_model.learners.tuning import constant_if_uninformed, grid, least_loss, losses, tune
 
@@ -70,9 +72,8 @@ def fit(
         # A synthetic row would show a tree the parents that its bag lacks, so these forests have none.
         x, y = train.read()[train.is_real], train.y[train.is_real]
         columns = Columns.of(x)
-        scores = np.vstack(
-            [_out_of_bag(grower, columns, x, y, candidates[place], counts) for place in places]
-        )
+        scorers = [partial(_out_of_bag, grower, columns, x, candidates[place], counts) for place in places]
+        scores = np.vstack([scores_by_class(problem.kind, y, each) for each in scorers])
         table = losses(settings, scores, y, problem.kind, "probability", calibrated=False)
         best = settings[least_loss(table, context)]
         settings, places, counts = (
@@ -91,11 +92,15 @@ def fit(
     tuned = tune(problem, context, settings, [scorer], "probability", threads=1)  # the trees take the threads
     tuned = tuned if table is None else replace(tuned, table=table)
     columns, size = Columns.of(train.read(), random_cuts=random_cuts), tuned.best["trees"]
-    forest = grower.grow(columns, train.y, grower.copies(size, len(train.y)), tuned.best["split_features"])
-    return as_fit(tuned, forest, len(train.names), divisor=size)
+
+    def final(y: Floats) -> Fit:
+        forest = grower.grow(columns, y, grower.copies(size, len(y)), tuned.best["split_features"])
+        return as_fit(tuned, forest, len(train.names), divisor=size)
+
+    return fit_by_class(problem, final)
 
 
-def _out_of_bag(grower: _Grower, columns: Columns, x: Floats, y: Floats, tried: int, counts: Ints) -> Floats:
+def _out_of_bag(grower: _Grower, columns: Columns, x: Floats, tried: int, counts: Ints, y: Floats) -> Floats:
     """For each count, each row's mean over the trees that did not see it, or the outcome's if all did."""
     copies = grower.copies(counts[0], len(y))
     forest, unseen = grower.grow(columns, y, copies, tried), copies == 0

@@ -10,6 +10,7 @@ from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve.trees.ensemble import LEAF, Trees
 from pathsieve_tools.fit_model.learners.boosting import MIN_LEAF, TREE_COUNTS
+from pathsieve_tools.fit_model.learners.classes import fit_by_class
 from pathsieve_tools.fit_model.learners.stored_trees import as_fit
 from pathsieve_tools.fit_model.learners.tuning import constant_if_uninformed, grid, tune
 
@@ -55,13 +56,16 @@ def fit(
     tuned = tune(problem, context, grid(leaves=sizes, trees=counts), [scorer], "log-odds", context.threads)
     train = problem.train
     threads = min(context.threads, 1 + len(train.y) * len(train.names) // _CELLS_PER_THREAD)
-    booster = lightgbm.train(
-        parameters | {"num_leaves": tuned.best["leaves"], "num_threads": threads},
-        lightgbm.Dataset(train.read().astype(np.float32), train.y),
-        tuned.best["trees"],
-    )
-    grown = Trees.join([_flattened(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]])
-    return as_fit(tuned, grown, len(train.names))
+    parameters |= {"num_leaves": tuned.best["leaves"], "num_threads": threads}
+
+    def final(y: Floats) -> Fit:
+        rows = lightgbm.Dataset(train.read().astype(np.float32), y)
+        trees = lightgbm.train(parameters, rows, tuned.best["trees"]).dump_model()["tree_info"]
+        return as_fit(
+            tuned, Trees.join([_flattened(tree["tree_structure"]) for tree in trees]), len(train.names)
+        )
+
+    return fit_by_class(problem, final)
 
 
 def _flattened(root: dict[str, Any]) -> Trees:

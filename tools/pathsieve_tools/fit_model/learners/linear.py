@@ -1,6 +1,5 @@
 """Logistic regression and linear discriminant analysis."""
 
-import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -8,42 +7,35 @@ import numpy as np
 from pathsieve.base.arrays import Floats
 from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
+from pathsieve.stats import logistic
 from pathsieve.stats.gram import principal_axes
 from pathsieve_tools.fit_model.learners.tuning import (
     constant_if_uninformed,
     grid,
+    require_convergence,
     tune,
     varying_terms,
-    warn_unless,
 )
 
 _SHRINKAGES = (1.0, 0.9, 0.6, 0.3, 0.1, 0.01, 0.0)
-# Too small to move a finite estimate by more than rounding in a table, but it keeps every estimate finite.
-_STABILIZER = 1e-4
-_NEWTON_STEPS = 200
 
 
 @constant_if_uninformed
 def fit_logistic(problem: Problem, context: Context) -> Fit:
-    from sklearn.exceptions import ConvergenceWarning
+    final = logistic.fit_logistic(problem.train.read(), problem.train.y)
 
     def scorer(part: Part, x: Floats, new: Floats) -> Floats:
-        intercept, coefficients, converged = _logistic(x, part.y, _STABILIZER)
-        return (new @ coefficients + (intercept if converged else np.nan))[None]
+        own = logistic.fit_logistic(x, part.y, firth=final.is_firth)
+        return (new @ own.coefficients + (own.intercept if own.converged else np.nan))[None]
 
-    x, y = problem.train.read(), problem.train.y
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        intercept, coefficients, converged = _logistic(x, y, _STABILIZER)
-        separated = _has_no_maximum(x, y, intercept + x @ coefficients)
-        tuned = tune(problem, context, [{}], [scorer], "margin" if separated else "log-odds", context.threads)
-    warn_unless(converged, context)
-    if separated:
-        context.warn(
-            "The terms separate the classes, wholly or in part, so logistic regression has no finite "
-            "estimate. Its probabilities were recalibrated, but its odds ratios are not to be trusted: "
-            "use `--model ridge`."
-        )
-    return replace(tuned.fit({"intercept": intercept, "coefficients": coefficients}), tuning=None)
+    # With nearly a term for each row, the estimate says nothing of how sure the model should be.
+    is_crowded = 2 * final.rank > len(problem.train.y)
+    setting = {"estimate": "Firth"} if final.is_firth else {}
+    tuned = tune(
+        problem, context, [setting], [scorer], "margin" if is_crowded else "log-odds", context.threads
+    )
+    require_convergence(final.converged)
+    return replace(tuned.fit({"intercept": final.intercept, "coefficients": final.coefficients}), tuning=None)
 
 
 @constant_if_uninformed
@@ -52,44 +44,27 @@ def fit_discriminant(problem: Problem, context: Context, shrinkages: list[float]
 
     def scorer(part: Part, x: Floats, new: Floats) -> Floats:
         intercepts, coefficients = _discriminants(part, x, amounts)
-        return intercepts[:, None] + coefficients @ new.T
+        return intercepts[:, None] + np.einsum("ij,sj...->si...", new, coefficients, optimize=True)
 
-    tuned = tune(problem, context, grid(shrinkage=amounts.tolist()), [scorer], "margin", context.threads)
+    settings = grid(shrinkage=amounts.tolist())
+    tuned = tune(problem, context, settings, [scorer], "margin", context.threads, takes_many_classes=True)
     train = problem.train
     [intercept], [coefficients] = _discriminants(train, train.read(), np.array([tuned.best["shrinkage"]]))
     return tuned.fit({"intercept": intercept, "coefficients": coefficients})
 
 
-def _logistic(x: Floats, y: Floats, penalty: float) -> tuple[float, Floats, bool]:
-    from sklearn.linear_model import LogisticRegression
-
-    if x.shape[1] > len(x):  # on its principal axes the same problem has no more columns than rows
-        axes = principal_axes(x)[1]
-        intercept, along, converged = _logistic(x @ axes.T, y, penalty)
-        return intercept, along @ axes, converged
-    if not x.any():
-        return float(np.log(y.mean() / (1 - y.mean()))), np.zeros(x.shape[1]), True
-    solver = LogisticRegression(C=1 / penalty, solver="newton-cholesky", tol=1e-10, max_iter=_NEWTON_STEPS)
-    solver.fit(x, y)
-    return solver.intercept_[0], solver.coef_[0], solver.n_iter_[0] < _NEWTON_STEPS
-
-
-def _has_no_maximum(x: Floats, y: Floats, log_odds: Floats) -> bool:
-    if log_odds[y == 1].min() > log_odds[y == 0].max():
-        return True
-    # Rows that are separated from the rest gain about 2 in log-odds for each tenfold drop in the penalty.
-    intercept, coefficients, _ = _logistic(x, y, _STABILIZER / 10)
-    return bool(np.abs(intercept + x @ coefficients - log_odds).max() > 0.5)
-
-
 def _discriminants(part: Part, x: Floats, shrinkages: Floats) -> tuple[Floats, Floats]:
-    """For each shrinkage, the intercept and coefficients of the log-odds at equal priors."""
-    means = np.array([x[part.y == label].mean(axis=0) for label in (0, 1)])
-    variances, axes = principal_axes((x - means[part.y.astype(int)]) / np.sqrt(len(x)))
-    target = shrinkages[:, None] * (variances.sum() or 1) / varying_terms(part, x)
-    difference = means[1] - means[0]
-    along = axes @ difference
-    coefficients = (along / ((1 - shrinkages[:, None]) * variances + target)) @ axes
+    """For each shrinkage, the intercept and coefficients of the log odds, or logits, at equal priors."""
+    y = part.y.astype(int)
+    means = np.array([x[y == code].mean(axis=0) for code in range(y.max() + 1)])
+    variances, axes = principal_axes((x - means[y]) / np.sqrt(len(x)))
+    shrinkages, middle = shrinkages[:, None, None], means.mean(axis=0)
+    target = shrinkages * (variances.sum() or 1) / varying_terms(part, x)
+    along = (means - middle) @ axes.T
+    coefficients = (along / ((1 - shrinkages) * variances + target)) @ axes
     # Directions in which no class varies count only with shrinkage; without, this is the pseudo-inverse.
-    coefficients += (difference - along @ axes) / np.where(target > 0, target, np.inf)
-    return -coefficients @ means.mean(axis=0), coefficients
+    coefficients += (means - middle - along @ axes) / np.where(target > 0, target, np.inf)
+    intercepts = -(coefficients * (means + middle) / 2).sum(axis=2)
+    if len(means) == 2:
+        return intercepts[:, 1] - intercepts[:, 0], coefficients[:, 1] - coefficients[:, 0]
+    return intercepts, coefficients.swapaxes(1, 2)

@@ -9,6 +9,7 @@ from pathsieve.base.arrays import Floats
 from pathsieve.declare import Context
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve.stats.neighbors import closeness_blocks, closest
+from pathsieve_tools.fit_model.learners.classes import scores_by_class
 from pathsieve_tools.fit_model.learners.stored import checked, damaged
 from pathsieve_tools.fit_model.learners.tuning import constant_if_uninformed, grid, tune
 
@@ -30,14 +31,17 @@ def fit(problem: Problem, context: Context, neighbors: list[int] | None) -> Fit:
         return neighbor_means(x, part.y, new, counts[0])[np.array(counts) - 1]
 
     tuned = tune(problem, context, grid(neighbors=counts), [scorer], "probability", context.threads)
-    return tuned.fit({"rows": train.read(), "outcomes": train.y, **tuned.best}, keeps_rows=True)
+    outcomes = scores_by_class(problem.kind, train.y, lambda y: y)
+    return tuned.fit({"rows": train.read(), "outcomes": outcomes, **tuned.best}, keeps_rows=True)
 
 
 def predict(x: Floats, state: Mapping[str, Any]) -> Floats:
-    rows, outcomes, k = checked(state, x, rows="np", outcomes="n", neighbors="")
+    by_class = "c" * (np.ndim(state.get("outcomes", 0)) == 2)
+    rows, outcomes, k = checked(state, x, rows="np", outcomes="n" + by_class, neighbors="")
     if not 1 <= k <= len(rows):
         raise damaged()
-    return neighbor_means(rows.astype(float, copy=False), outcomes, x, int(k))[-1]
+    rows = rows.astype(float, copy=False)
+    return np.apply_along_axis(lambda y: neighbor_means(rows, y, x, int(k))[-1], 0, outcomes)
 
 
 def neighbor_means(rows: Floats, y: Floats, new: Floats, most: int) -> Floats:

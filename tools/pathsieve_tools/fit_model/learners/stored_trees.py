@@ -8,6 +8,7 @@ import numpy as np
 from pathsieve.base.arrays import Floats
 from pathsieve.modeling import Fit
 from pathsieve.trees.ensemble import LEAF, Trees
+from pathsieve_tools.fit_model.learners.classes import predicts_by_class
 from pathsieve_tools.fit_model.learners.stored import checked, damaged
 from pathsieve_tools.fit_model.learners.tuning import Tuned
 
@@ -22,6 +23,7 @@ def as_fit(tuned: Tuned, trees: Trees, n_terms: int, *, offset: float = 0.0, div
     return tuned.fit({**state, "offset": offset, "divisor": divisor}, by_term={"importance": importance})
 
 
+@predicts_by_class
 def predict(x: Floats, state: Mapping[str, Any]) -> Floats:
     *arrays, offset, divisor = checked(
         state, x, roots="t", feature="n", left="n", value="n", offset="", divisor=""

@@ -14,14 +14,16 @@ from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling import Fit, Part, Problem
 from pathsieve.stats.neighbors import closeness_blocks, squared_distances
+from pathsieve_tools.fit_model.learners.classes import fit_by_class, predicts_by_class
 from pathsieve_tools.fit_model.learners.stored import checked, damaged
 from pathsieve_tools.fit_model.learners.tuning import (
     Setting,
+    Tuned,
     constant_if_uninformed,
     grid,
+    require_convergence,
     tune,
     varying_terms,
-    warn_unless,
 )
 
 _COSTS = (0.1, 1.0, 10.0, 100.0)
@@ -57,7 +59,7 @@ def fit(
     if gammas and kernel == "linear":
         raise UserError("--gamma is for the radial kernel. Leave it out, or drop --kernel linear.")
     if epsilons and problem.kind.has_classes:
-        raise UserError("--epsilon is for continuous outcomes, and this one is binary. Leave it out.")
+        raise UserError("--epsilon is for continuous outcomes, and this one has classes. Leave it out.")
     train = problem.train
     memory.require(
         16 * len(train.y) ** 2 * min(context.threads, len(problem.folds)),
@@ -106,9 +108,13 @@ def fit(
             tuned = replace(
                 tune(problem, context, [tuned.best], [whole], "margin", context.threads), table=tuned.table
             )
-        [machine] = _machines(x, train.y, [tuned.best])
-    warn_unless(machine.converged, context)
-    if kernel == "linear":
+        return fit_by_class(problem, partial(_final, tuned, x))
+
+
+def _final(tuned: Tuned, x: Floats, y: Floats) -> Fit:
+    [machine] = _machines(x, y, [tuned.best])
+    require_convergence(machine.converged)
+    if "gamma" not in tuned.best:
         return tuned.fit(
             {"intercept": machine.intercept, "coefficients": machine.weights @ x}, is_linear=True
         )
@@ -117,6 +123,7 @@ def fit(
     return tuned.fit({**state, "gamma": tuned.best["gamma"]}, keeps_rows=True)
 
 
+@predicts_by_class
 def predict(x: Floats, state: Mapping[str, Any]) -> Floats:
     rows, weights, intercept, gamma = checked(state, x, rows="np", weights="n", intercept="", gamma="")
     if gamma < 0:

@@ -1,7 +1,7 @@
 """Choose a learner's settings on the inner folds."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from itertools import product
 from typing import Any, Concatenate, Literal, ParamSpec
@@ -16,7 +16,9 @@ from pathsieve.errors import UserError
 from pathsieve.modeling import Fit, Fold, Part, Problem
 from pathsieve.outcomes import Outcome
 from pathsieve.outcomes.binary import log_odds
-from pathsieve.stats.calibration import recalibrate
+from pathsieve.outcomes.multiclass import logits
+from pathsieve.stats.calibration import recalibrate, recalibrate_classes
+from pathsieve_tools.fit_model.learners.classes import has_many_classes, scores_by_class
 
 P = ParamSpec("P")
 Scale = Literal["log-odds", "probability", "margin"]
@@ -54,21 +56,28 @@ def tune(
     scorers: Sequence[GridScorer],
     scale: Scale,
     threads: int,
+    *,
+    takes_many_classes: bool = False,
 ) -> Tuned:
     """The setting with the least inner loss; of equals, the first.
 
     The scorers take equal shares of the settings, in order. Each fold with each scorer is one thread's task.
+    Unless a scorer `takes_many_classes`, and adds an axis for them, it is given each against the rest.
     """
+    if has_many_classes(problem.kind) and scale == "log-odds" and not takes_many_classes:
+        scale = "margin"  # separate models' log odds are no logits
 
     def score(task: tuple[GridScorer, Fold]) -> Floats:
         scorer, fold = task
         train = fold.train
-        if not len(train.names) or np.ptp(train.y) == 0:
-            return np.full(
-                (len(settings) // len(scorers), len(fold.validation.y)),
-                _constant(problem.kind, train.y, scale),
-            )
-        scores = scorer(train, train.read(), fold.validation.read())
+        if not len(train.names) or _lacks_outcomes(problem, train.y):
+            constant = _constant(problem, train.y, scale)
+            return np.full((len(settings) // len(scorers), len(fold.validation.y), *constant.shape), constant)
+        x, new = train.read(), fold.validation.read()
+        if takes_many_classes:
+            scores = scorer(train, x, new)
+        else:
+            scores = scores_by_class(problem.kind, train.y, lambda y: scorer(replace(train, y=y), x, new))
         # Calibration would stretch the rounding error of constant scores into confident probabilities.
         return scores.round(12) if problem.kind.has_classes else scores
 
@@ -90,11 +99,18 @@ def losses(
     def loss(row: Floats) -> float:
         if kind.has_free_scale:
             return float(np.mean((row - y) ** 2))
+        if has_many_classes(kind):
+            row = logits(row, scale)
+            shifts, slope = recalibrate_classes(row, y) if calibrated or scale != "log-odds" else (0, 1)
+            row = shifts + slope * row
+            return float(
+                2 * np.mean(np.logaddexp.reduce(row, axis=1) - row[np.arange(len(y)), y.astype(int)])
+            )
         row = log_odds(row, scale)
         intercept, slope = recalibrate(row, y) if calibrated else (0, 1)
         return float(2 * np.logaddexp(0, (1 - 2 * y) * (intercept + slope * row)).mean())
 
-    converged = np.isfinite(scores).all(axis=1)
+    converged = np.isfinite(scores).reshape(len(scores), -1).all(axis=1)
     values = [loss(row) if usable else np.nan for row, usable in zip(scores, converged, strict=True)]
     return pd.DataFrame(settings, index=range(len(settings))).assign(loss=values, converged=converged)
 
@@ -113,10 +129,11 @@ def least_loss(table: pd.DataFrame, context: Context) -> int:
     return int(np.argmax(table["loss"] <= table["loss"].min() * (1 + _TIED)))
 
 
-def warn_unless(converged: bool, context: Context) -> None:
+def require_convergence(converged: bool) -> None:
     if not converged:
-        context.warn(
-            "The final fit did not converge, though the inner fits did. Compare it with `--model ridge`."
+        raise UserError(
+            "The final fit did not converge, though the inner fits did. "
+            "Try settings that constrain it more, fewer features, or `--model ridge`."
         )
 
 
@@ -130,9 +147,10 @@ def constant_if_uninformed(
         train = problem.train
         if len(train.names) and np.ptp(train.y) > 0:
             return fit(problem, *arguments, **options)
-        mean = _constant(problem.kind, train.y, "log-odds")
-        state = {"intercept": mean, "coefficients": np.zeros(len(train.names))}
-        return Fit(state, [np.full(len(fold.validation.y), mean) for fold in problem.folds], is_linear=True)
+        mean = _constant(problem, train.y, "log-odds")
+        state = {"intercept": mean[()], "coefficients": np.zeros((len(train.names), *mean.shape))}
+        scores = [np.full((len(fold.validation.y), *mean.shape), mean) for fold in problem.folds]
+        return Fit(state, scores, is_linear=True)
 
     return guarded
 
@@ -144,8 +162,15 @@ def varying_terms(part: Part, x: Floats) -> float:
     return max(float(np.einsum("ij,ij->", real, real) / len(real) - mean @ mean), 1.0)
 
 
-def _constant(kind: Outcome, y: Floats, scale: Scale) -> float:
-    if kind.has_free_scale or scale == "probability":
-        return float(y.mean())
-    share = np.clip(y.mean(), 0.5 / len(y), 1 - 0.5 / len(y))
-    return 0.0 if scale == "margin" else float(np.log(share / (1 - share)))
+def _lacks_outcomes(problem: Problem, y: Floats) -> bool:
+    return len(np.unique(y)) <= (problem.train.y.max() if has_many_classes(problem.kind) else 1)
+
+
+def _constant(problem: Problem, y: Floats, scale: Scale) -> Floats:
+    """The score of a model that knows only these outcomes."""
+    is_many = has_many_classes(problem.kind)
+    mean = np.asarray(np.mean(y[:, None] == np.unique(problem.train.y) if is_many else y, axis=0))
+    if problem.kind.has_free_scale or scale == "probability":
+        return mean
+    share = np.clip(mean, 0.5 / len(y), 1 - 0.5 / len(y))
+    return np.asarray(np.log(share if is_many else share / (1 - share)) * (scale != "margin"))
