@@ -7,6 +7,7 @@ from pathsieve.data import Dataset, Design, GeneSets
 
 DESIGNS = {
     "binary": {"positive": "case", "negative": "control"},
+    "multiclass": {"classes": ("common", "middling", "rare")},
     "continuous": {},
     "survival": {"event": "event"},
 }
@@ -26,6 +27,11 @@ def make_cohort(
     if kind == "binary":
         liability = signal + rng.logistic(size=samples)
         table["y"] = np.where(liability > np.quantile(liability, 1 - prevalence), "case", "control")
+    elif kind == "multiclass":  # the first five genes mark one class, and the next five another
+        logits = np.column_stack([np.full(samples, 2), signal + 1, effect * values[:, 5:10].sum(axis=1)])
+        table["y"] = np.take(
+            DESIGNS[kind]["classes"], (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
+        )
     elif kind == "continuous":
         table["y"] = 25 + signal + rng.normal(size=samples)
     else:

@@ -12,7 +12,7 @@ from pathsieve.folds import inner_folds
 
 pytest.importorskip("jax")
 
-from pathsieve_tools.resample.aegan import networks, oversampling, quality, synthesis
+from pathsieve_tools.resample.aegan import mixes, networks, oversampling, quality, synthesis
 
 
 def aegan(data, **options):
@@ -77,13 +77,29 @@ def test_the_seed_fixes_the_rows_and_held_out_ones_do_not_matter(cohort, balance
     assert not np.allclose(aegan(cohort, seed=1).values(), balanced.values())
 
 
-def test_inner_folds_get_no_synthetic_rows(balanced):
-    folds = inner_folds(balanced.training, Context("fit-model"))
-    assert [fold.samples["synthetic"].sum() for fold in folds] == [0] * 5
+def test_inner_folds_are_balanced_from_their_own_training_rows(balanced):
+    for fold in inner_folds(balanced.training, Context("fit-model")):
+        assert fold.training.y.mean() == 0.5
+        assert_like_the_minority(fold)
+        assert not fold.matrix.mix[:, fold.held_out.matrix.rows].nnz
+
+
+def test_a_forests_probabilities_are_calibrated():
+    data = make_cohort(samples=1700, features=150, effect=0.5, prevalence=0.2)
+    balanced = aegan(data.holding_out(np.arange(1700) >= 200))
+    fitted = registry.tool("fit-model")(balanced, model="extra-trees", trees=[100], split_features=[12])
+    assert fitted.tables["predictions"]["probability"].mean() == pytest.approx(data.y[:200].mean(), abs=0.025)
+
+
+def test_every_smaller_class_is_grown():
+    result = aegan(make_cohort("multiclass", samples=119, features=300))
+    assert np.ptp(np.bincount(result.y.astype(int))) == 0
+    assert result.tables["synthetic-quality"]["class"].nunique() == 2
+    assert_like_the_minority(result)
 
 
 def test_more_samples_than_features_and_more_than_the_cap(monkeypatch):
-    monkeypatch.setattr(oversampling, "_MOST_PER_CLASS", 80)
+    monkeypatch.setattr(mixes, "_MOST_PARENTS", 80)
     result = aegan(make_cohort(samples=400, features=6, prevalence=0.15))
     assert_like_the_minority(result)
     assert len(np.unique(result.matrix.mix.indices)) == 60 + 80

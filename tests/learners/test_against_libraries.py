@@ -3,10 +3,11 @@
 import lightgbm
 import numpy as np
 import pytest
+from scipy import optimize, special
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor, RandomForestRegressor
-from sklearn.linear_model import LogisticRegression
-from sklearn.neighbors import KNeighborsRegressor
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.svm import SVC, SVR
 
@@ -14,6 +15,7 @@ from pathsieve import registry
 from pathsieve.base.context import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling import Fold, Part, Problem
+from pathsieve.stats.logistic import fit_logistic
 from pathsieve_tools.fit_model.learners import leafwise, perceptron, support_vectors
 from pathsieve_tools.fit_model.learners.nearest_rows import neighbor_means
 
@@ -31,7 +33,9 @@ class Case:
         x, self.new = rng.normal(size=(n, p)), rng.normal(size=(40, p))
         self.x = x = (x - x.mean(axis=0)) / x.std(axis=0)
         y = x[:, 0] + x[:, 1] * x[:, 2] + noise * rng.normal(size=n)
-        self.y = y = (y > 0.5) * 1.0 if kind == "binary" else 20 + 3 * y
+        self.y = y = {"binary": (y > 0.5) * 1.0, "multiclass": np.digitize(y, [0, 1.5]) * 1.0}.get(
+            kind, 20 + 3 * y
+        )
         self.held = [np.arange(n) % 3 == fold for fold in range(3)]
         folds = [Fold(part(x[~held], y[~held]), part(x[held], y[held])) for held in self.held]
         self.problem = Problem(kind, part(x, y), folds)
@@ -43,7 +47,7 @@ class Case:
 
     def predict(self):
         state = self.fitted.state
-        if self.fitted.is_linear:
+        if self.fitted.is_linear or self.model.apply is None:
             return state["intercept"] + self.new @ state["coefficients"]
         return self.model.apply(self.new, state)
 
@@ -71,21 +75,65 @@ def standardizing(estimator):
 
 
 def test_logistic_is_the_maximum_likelihood_fit():
+    from statsmodels.discrete.discrete_model import Logit
+
+    def peer(x, y):
+        estimate = Logit(y, np.column_stack([np.ones(len(x)), x])).fit(disp=0).params
+        return lambda new: estimate[0] + new @ estimate[1:]
+
     case = Case("binary")
-    case.fit("logistic")
-    case.check(scoring(LogisticRegression(C=1e12, solver="newton-cholesky", tol=1e-12)), atol=1e-3)
+    assert case.fit("logistic") == {}
+    case.check(peer, atol=1e-7)
     assert (case.fitted.scale, case.context.warnings) == ("log-odds", [])
 
 
-@pytest.mark.parametrize("cause", ["wide", "rare level"])
-def test_logistic_says_when_no_estimate_exists(cause):
-    case = Case("binary", p=300 if cause == "wide" else 6)
+def test_an_empty_cell_gets_the_odds_ratio_with_a_half_added_to_each():
+    x, y = np.repeat([[0.0, 0, 1], [0, 1, 1]], [30, 10, 6], axis=1)
+    fitted = fit_logistic(x[:, None], y)
+    assert np.exp(fitted.coefficients) == pytest.approx([(6.5 / 0.5) / (10.5 / 30.5)], rel=1e-5)
+    assert special.expit(fitted.intercept + x * fitted.coefficients).mean() == pytest.approx(y.mean())
+
+
+@pytest.mark.parametrize("cause", ["a gene", "rare level"])
+def test_separated_classes_get_firths_estimate(cause):
+    case = Case("binary")
+    case.x[:, 5] += 8 * case.y
     if cause == "rare level":
         case.x[:, 5] = np.isin(np.arange(180), np.flatnonzero(case.y)[:6]) * 5
+    design = np.column_stack([np.ones(180), case.x])
+
+    def penalized_loss(estimate):
+        chances = special.expit((2 * case.y - 1) * (design @ estimate))
+        return -np.log(chances).sum() - np.linalg.slogdet(design.T * chances * (1 - chances) @ design)[1] / 2
+
+    assert case.fit("logistic") == {"estimate": "Firth"}
+    expected = optimize.minimize(penalized_loss, np.zeros(7), jac="3-point").x
+    np.testing.assert_allclose(case.fitted.state["coefficients"], expected[1:], atol=1e-4)
+    assert (case.fitted.scale, case.context.warnings) == ("log-odds", [])
+
+
+def test_logistic_with_more_terms_than_rows_is_finite_and_recalibrated():
+    case = Case("binary", p=300)
     case.fit("logistic")
-    assert "separate the classes" in case.context.warnings[0]
-    assert case.fitted.scale == "margin"
-    assert np.isfinite(case.predict()).all()
+    assert case.fitted.scale == "margin" and np.isfinite(case.predict()).all()
+
+
+def test_many_classes_get_scikit_learns_discriminants_and_votes():
+    case = Case("multiclass")
+    case.fit("lda", shrinkage=[0])
+    peer = LinearDiscriminantAnalysis(solver="lsqr").fit(case.x, case.y)
+    chances = special.softmax(case.predict() + np.log(peer.priors_), axis=1)
+    np.testing.assert_allclose(chances, peer.predict_proba(case.new), atol=1e-9)
+    neighbors = case.fit("knn")["neighbors"]
+    case.check(lambda x, y: KNeighborsClassifier(neighbors).fit(x, y).predict_proba)
+
+
+@pytest.mark.parametrize("kernel", ["radial", "linear"])
+def test_many_classes_get_a_machine_each(kernel):
+    case = Case("multiclass")
+    chosen = case.fit("svm", kernel=kernel, cost=[0.1, 1], gamma=[0.1] * (kernel == "radial"))
+    machine = SVC(kernel=kernel.replace("radial", "rbf"), C=chosen["cost"], gamma=0.1)
+    case.check(scoring(OneVsRestClassifier(machine)), atol=0.03)
 
 
 @pytest.mark.parametrize(("p", "shrinkage"), [(6, 0), (6, 0.3), (250, 0.1)])

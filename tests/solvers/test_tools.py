@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import Lasso, LogisticRegression
+from sklearn.linear_model import Lasso
 
 from pathsieve import registry
 from pathsieve.base.context import Context
@@ -123,16 +123,23 @@ def test_models_rank_the_true_genes_first(kind, model):
     assert set(found.filter(regex="^g").nlargest(7).index) == set(SETS["set 3"])
 
 
-def test_fitted_models_equal_scikit_learn_at_the_chosen_penalty():
-    for kind, model in (("continuous", "lasso"), ("binary", "ridge")):
-        data = cohort(kind)
-        fitted = run("fit-model", replace(data, design=replace(data.design, covariates=())), model=model)
-        x, y, penalty = data.training.values(), data.training.y, fitted.steps[-1].chosen["penalty"]
-        peer = Lasso(penalty) if model == "lasso" else LogisticRegression(C=1 / (penalty * len(y)))
-        expected = peer.set_params(tol=1e-8).fit((x - x.mean(axis=0)) / x.std(axis=0), y).coef_.ravel()
-        np.testing.assert_allclose(
-            coefficients(fitted).reindex(GENES).fillna(0) * x.std(axis=0), expected, atol=3e-3
-        )
+def test_the_lasso_equals_scikit_learn_at_the_chosen_penalty():
+    data = cohort("continuous")
+    fitted = run("fit-model", replace(data, design=replace(data.design, covariates=())), model="lasso")
+    x, penalty = data.training.values(), fitted.steps[-1].chosen["penalty"]
+    expected = Lasso(penalty, tol=1e-8).fit((x - x.mean(axis=0)) / x.std(axis=0), data.training.y).coef_
+    np.testing.assert_allclose(
+        coefficients(fitted).reindex(GENES).fillna(0) * x.std(axis=0), expected, atol=3e-3
+    )
+
+
+def test_logistic_ridge_is_optimal_at_the_chosen_penalty():
+    data = cohort("binary")
+    fitted = run("fit-model", replace(data, design=replace(data.design, covariates=())), model="ridge")
+    x, found = data.training.values(), coefficients(fitted)
+    residuals = data.training.y - 1 / (1 + np.exp(-found["(Intercept)"] - x @ found[GENES].to_numpy()))
+    pull = fitted.steps[-1].chosen["penalty"] * found[GENES] * x.var(axis=0)
+    np.testing.assert_allclose(residuals @ x / len(x), pull, atol=3e-4)
 
 
 @pytest.mark.parametrize("model", ["lasso", "elastic-net", "adaptive-lasso"])

@@ -37,9 +37,6 @@ class Binary(Classes):
             threshold = scored.training_y.mean()
         elif isinstance(threshold, str):
             threshold = best_threshold(_probabilities(scored.scores, rule), scored.y, threshold)
-        if scored.extra_balance.any() and scored.scale != "margin":
-            intercept, slope = rule["calibration"]
-            rule["calibration"] = (intercept - slope * np.diff(scored.extra_balance)[0], slope)
         return {**rule, "threshold": float(threshold)}
 
     def predictions(

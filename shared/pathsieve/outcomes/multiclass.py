@@ -24,8 +24,7 @@ class Multiclass(Classes):
         counts = np.bincount(scored.training_y.astype(int))
         rule = {"scale": scored.scale, "calibration": None, "prevalence": counts / counts.sum()}
         if scored.scale != "log-odds" or scored.was_resampled:
-            shifts, slope = recalibrate_classes(logits(scored.scores, scored.scale), scored.y)
-            rule["calibration"] = (shifts - slope * scored.extra_balance * (scored.scale != "margin"), slope)
+            rule["calibration"] = recalibrate_classes(logits(scored.scores, scored.scale), scored.y)
         return rule
 
     def predictions(

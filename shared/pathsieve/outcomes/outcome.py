@@ -144,5 +144,3 @@ class InnerScores:
     training_y: Floats  # in the dataset's order
     training_scores: Callable[[], Floats]  # the final model's, for the same rows as `training_y`
     was_resampled: bool
-    # By class, how much greater its log share is in the final fit than in the inner ones.
-    extra_balance: Floats

@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from pathsieve import registry
-from pathsieve.base.arrays import Floats
 from pathsieve.data import Covariates, Dataset
 from pathsieve.data.gene_names import with_symbols
 from pathsieve.declare import Context
 from pathsieve.folds import inner_folds
-from pathsieve.modeling import Equation, Fit, FittedModel, Fold, Part, Problem
+from pathsieve.modeling import Equation, Fit, FittedModel, Fold, Problem
 from pathsieve.modeling.terms import Terms
 from pathsieve.outcomes import InnerScores
 from pathsieve.steps import Learned
@@ -78,10 +77,6 @@ def fit(
 
 def _inner_scores(train: Dataset, problem: Problem, fitted: Fit, model: FittedModel) -> InnerScores:
     outcomes = [fold.validation.y for fold in problem.folds]
-    extra_balance = np.zeros(len(train.design.labels))
-    # AEGAN's inner folds hold no synthetic rows, so their scores lack the final model's shift in balance.
-    if not problem.train.is_real.all() and all(fold.train.is_real.all() for fold in problem.folds):
-        extra_balance = _balance(problem.train) - np.mean([_balance(fold.train) for fold in problem.folds], 0)
     return InnerScores(
         scores=np.concatenate(fitted.validation),
         y=np.concatenate(outcomes),
@@ -90,12 +85,7 @@ def _inner_scores(train: Dataset, problem: Problem, fitted: Fit, model: FittedMo
         training_y=train.real.y,
         training_scores=lambda: scores_of(train.real, model),
         was_resampled=bool((train.samples["synthetic"] | train.samples["excluded"]).any()),
-        extra_balance=extra_balance,
     )
-
-
-def _balance(part: Part) -> Floats:
-    return np.log(np.bincount(part.y.astype(int)) / len(part.y))
 
 
 def _joined(train: Dataset, name: str, added: pd.DataFrame) -> pd.DataFrame:
