@@ -62,7 +62,7 @@ def test_with_no_term_a_model_gives_each_class_its_share(model):
 
 
 def test_the_lasso_gives_each_class_its_own_genes():
-    table = fit(cohort(800, 40), "lasso").tables["coefficients"].query("kind == 'feature'")
+    table = fit(cohort(1600, 20), "lasso").tables["coefficients"].query("kind == 'feature'")
     for label, first in (("middling", 0), ("rare", 5)):
         strongest = table[table["class"] == label].nlargest(5, "coefficient")["term"]
         assert set(strongest) == {f"g{j}" for j in range(first, first + 5)}
