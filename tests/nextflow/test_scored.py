@@ -30,8 +30,10 @@ def fitted(cohort, tmp_path_factory):
 
 
 def collect(cohort, paths, seed=0):
-    contenders = plan.contenders_for(cohort, [STEPS], None, None, Context("run"))
-    return collected(cohort, contenders, plan.splits_for(cohort, 2, None, None, seed), Context("run"), paths)
+    context = Context("run", seed)
+    return collected(
+        plan.comparison_for(cohort, context, steps=[STEPS], folds=2, baselines=False), context, paths
+    )
 
 
 def test_fits_in_any_order_give_the_tables_of_cross_validate(cohort, fitted):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from pathsieve.comparison import options
+from pathsieve.declarations.gene_sets import GeneSetsOption
 from pathsieve.declare import Context, Option, Table, tool
 from pathsieve.errors import UserError
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     needs=("outcome",),
     citations=(options.NADEAU_BENGIO,),
     tables=(
+        Table("comparison-notes", "what was decided for you, such as a normalisation", is_shown=False),
         Table("fits", "each fit's time, size, warnings and errors", is_shown=False),
         Table("selections", "the pathways, features and interactions that each fit used", is_shown=False),
     ),
@@ -26,9 +29,10 @@ def cross_validate(
     data: Dataset,
     context: Context,
     *,
+    preset: options.PresetOption = None,
     steps: options.StepsOption = None,
     recipe: options.RecipeOption = None,
-    gene_sets: options.GeneSetsOption = None,
+    gene_sets: GeneSetsOption = None,
     folds: options.FoldsOption = None,
     test_fraction: options.TestFractionOption = None,
     repeats: options.RepeatsOption = None,
@@ -55,22 +59,23 @@ def cross_validate(
 
     Writes the tables `predictions`, `fits` and `selections`.
     """
+    given = dict(locals())
     from pathsieve.comparison import crossval, plan
 
-    cohort = plan.cohort_of(data, context)
-    contenders = plan.contenders_for(cohort, steps, recipe, gene_sets, context)
-    if baselines or only_baselines:
-        contenders = ([] if only_baselines else contenders) + plan.baselines_for(cohort, contenders[0].recipe)
-    splits = plan.splits_for(cohort, folds, test_fraction, repeats, context.seed)
+    del given["only_split"], given["only_baselines"]
+    comparison = plan.comparison_for(**given | {"baselines": baselines or only_baselines})
+    if only_baselines:
+        comparison = replace(comparison, recipes=[])
     if only_split is not None:
-        if only_split > len(splits):
-            raise UserError(f"--only-split must be from 1 to {len(splits)}, the number of splits.")
-        splits = [splits[only_split - 1]]
+        if only_split > len(comparison.splits):
+            raise UserError(f"--only-split must be from 1 to {len(comparison.splits)}, the number of splits.")
+        comparison = replace(comparison, splits=[comparison.splits[only_split - 1]])
 
-    tables = crossval.cross_validate(cohort, contenders, splits, context, is_one_task=only_split is not None)
+    tables = crossval.cross_validate(comparison, context, is_one_task=only_split is not None)
     times = tables["fits"].groupby("recipe", sort=False)["seconds"].mean().dropna()
     context.say(
-        f"fitted {len(contenders)} recipes in {len(splits)} splits of {len(cohort.samples):,} samples; "
-        f"seconds a fit: {', '.join(f'{seconds:.2g}' for seconds in times)}"
+        f"fitted {len(comparison.contenders)} recipes in {len(comparison.splits)} splits of "
+        f"{len(comparison.cohort.samples):,} samples; seconds a fit: "
+        f"{', '.join(f'{seconds:.2g}' for seconds in times)}"
     )
     return data.with_tables(tables)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pathsieve import registry
 from pathsieve.comparison import options
+from pathsieve.declarations.gene_sets import GeneSetsOption
 from pathsieve.declare import Context, Option, tool
 from pathsieve.errors import UserError
 
@@ -17,9 +18,9 @@ if TYPE_CHECKING:
 
 
 @tool(
-    example="run --gene-sets go_cc.gmt --folds 3",
+    example="run --gene-sets hallmark --folds 3",
     takes="The output of `import` or `simulate`, before any step has learned from it.",
-    example_shows="ogs-screen",
+    example_shows="default",
     writes="folder",
     outputs={
         "report.html": "report (web page)",
@@ -36,7 +37,8 @@ def run(
     data: Dataset,
     context: Context,
     *,
-    gene_sets: options.GeneSetsOption = None,
+    gene_sets: GeneSetsOption = None,
+    preset: options.PresetOption = None,
     steps: options.StepsOption = None,
     recipe: options.RecipeOption = None,
     folds: options.FoldsOption = None,
@@ -57,11 +59,12 @@ def run(
 ) -> dict[str, Any]:
     """Compare recipes, fit the best on all samples, and write a report and tables.
 
-    With only gene sets, the recipe is `impute | prefilter --top 3000 | pathway-map | ogs-screen |
-    skat-test --interactions gxe | fit-model --model ridge`, without `skat-test` if there are no
-    covariates. Start with `report.html`; `model.h5ad` is for `predict`. An interrupted run resumes
+    With no recipe given, it tests the Hallmark and Reactome pathways and fits the blended model, after
+    normalising raw counts or checking genotypes: `impute | pathway-map | pathway-test | fit-model --model
+    blend`. Start with `report.html`; `model.h5ad` is for `predict`. An interrupted run resumes
     from its finished splits when it is given the same folder again.
     """
+    given = {name: value for name, value in locals().items() if name not in ("data", "context", "scored")}
     from pathsieve.comparison import collect, crossval, plan
     from pathsieve.comparison.results import gather, selection_frequencies
     from pathsieve.comparison.scoring import Scores
@@ -69,31 +72,21 @@ def run(
     from pathsieve.results.tables import declared_tables, table_names, table_of
     from pathsieve.steps import recorded
 
-    cohort = plan.cohort_of(data, context)
-    contenders = plan.contenders_for(cohort, steps, recipe, gene_sets, context)
-    if baselines:
-        contenders += plan.baselines_for(cohort, contenders[0].recipe)
-    splits = plan.splits_for(cohort, folds, test_fraction, repeats, context.seed)
+    comparison = plan.comparison_for(data, context, **given)
     checkpoints = context.output and context.output / ".finished-splits"
     compared = data.with_tables(
-        collect.collected(cohort, contenders, splits, context, scored)
+        collect.collected(comparison, context, scored)
         if scored
-        else crossval.cross_validate(cohort, contenders, splits, context, checkpoints)
+        else crossval.cross_validate(comparison, context, checkpoints)
     )
-    given: dict[str, Any] = {
-        "gene_sets": gene_sets,
-        "steps": steps,
-        "recipe": recipe,
-        "folds": folds,
-        "repeats": repeats,
-    }
-    given |= {"test_fraction": test_fraction, "baselines": baselines}
-    compared = recorded(compared, registry.tool("cross-validate"), given, context)
+    compared = recorded(compared, run, given, context)
 
     scores = Scores(gather([compared]))
     verdict = verdict_of(scores)
     final = data
-    for step in next(contender for contender in contenders if contender.label == verdict.recipe).recipe:
+    for step in next(
+        contender for contender in comparison.contenders if contender.label == verdict.recipe
+    ).recipe:
         try:
             final = crossval.apply_step(step, final, replace(context, shows="nothing"))
         except UserError as error:

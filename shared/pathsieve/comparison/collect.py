@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pathsieve.base.context import Context
-from pathsieve.comparison.crossval import tell_troubles
-from pathsieve.comparison.plan import Contender, Split
+from pathsieve.comparison.crossval import finished_tables
+from pathsieve.comparison.plan import Comparison
 from pathsieve.comparison.results import Tables, concatenated, failure_tables, tables_of
-from pathsieve.data import Dataset
 from pathsieve.errors import UserError
 from pathsieve.storage import h5ad
 
@@ -15,13 +14,7 @@ _FIT = ["recipe", "repeat", "fold", "split"]
 _LOST = "its task: no result came back"
 
 
-def collected(
-    data: Dataset,
-    contenders: Sequence[Contender],
-    splits: Sequence[Split],
-    context: Context,
-    files: Sequence[Path],
-) -> Tables:
+def collected(comparison: Comparison, context: Context, files: Sequence[Path]) -> Tables:
     """What `cross_validate` would give. A missing fit is a failure, so that its recipe gains nothing."""
     found: dict[tuple[object, ...], Tables] = {}
     headings: Tables = {}  # so that a table with no rows is still there
@@ -35,9 +28,9 @@ def collected(
                 found.setdefault(fit, {})[name] = rows
 
     parts = [headings]
-    for split in splits:
-        start = data.holding_out(split.test)
-        for contender in contenders:
+    for split in comparison.splits:
+        start = comparison.cohort.holding_out(split.test)
+        for contender in comparison.contenders:
             place = {"recipe": contender.label, "repeat": split.repeat, "fold": split.fold}
             lost = failure_tables(start, place, _LOST)
             parts.append(found.pop(tuple(lost["fits"][_FIT].iloc[0]), lost))
@@ -46,6 +39,4 @@ def collected(
             f"--scored: the fit of `{recipe}` in repeat {repeat}, fold {fold} is no part of this comparison. "
             "Give the cohort, recipes, splits and seed that it was made with."
         )
-    tables = concatenated(parts)
-    tell_troubles(tables["fits"], context, is_one_task=False)
-    return tables
+    return finished_tables(concatenated(parts), comparison, context, is_one_task=False)

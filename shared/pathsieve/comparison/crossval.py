@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ import pandas as pd
 from pathsieve import registry
 from pathsieve.base.context import Context
 from pathsieve.base.parallel import thread_stream
-from pathsieve.comparison.plan import BASELINE, Contender, Split
+from pathsieve.comparison.plan import BASELINE, NOTES, Comparison, Contender, Split
 from pathsieve.comparison.results import Tables, concatenated, distinct_warnings, failure_tables, split_tables
 from pathsieve.data import Dataset
 from pathsieve.declarations.options import as_list
@@ -26,18 +27,14 @@ from pathsieve.storage import h5ad
 
 
 def cross_validate(
-    data: Dataset,
-    contenders: Sequence[Contender],
-    splits: Sequence[Split],
-    context: Context,
-    checkpoints: Path | None = None,
-    is_one_task: bool = False,
+    comparison: Comparison, context: Context, checkpoints: Path | None = None, is_one_task: bool = False
 ) -> Tables:
     """The results of every contender in every split.
 
     Splits found under `checkpoints` are not run again. It is an error if no recipe ever works, unless
     this `is_one_task` of several, whose other splits may fare better.
     """
+    data, contenders, splits = comparison.cohort, comparison.contenders, comparison.splits
     threads_each = max(context.threads // len(splits), 1)
     job = _digest(data, contenders, context.seed) if checkpoints else ""
 
@@ -64,8 +61,17 @@ def cross_validate(
         context.say(f"resuming: {finished} of {len(splits)} splits were finished earlier")
     done = context.progress(thread_stream(run, splits, context.threads), len(splits), "split")
     tables = concatenated(list(done))
-    tell_troubles(tables["fits"], context, is_one_task)
-    return tables
+    return finished_tables(tables, comparison, context, is_one_task)
+
+
+def finished_tables(tables: Tables, comparison: Comparison, context: Context, is_one_task: bool) -> Tables:
+    """With the presets' names and the notes, once the user has been told of any trouble."""
+    _tell_troubles(tables["fits"], context, is_one_task)
+    names = {contender.label: contender.name for contender in comparison.contenders}
+    fits = tables["fits"].assign(name=tables["fits"]["recipe"].map(names))
+    return {**tables, "fits": fits} | (
+        {NOTES: pd.DataFrame({"note": comparison.notes})} if comparison.notes else {}
+    )
 
 
 def apply_step(step: Step, data: Dataset, context: Context) -> Dataset:
@@ -76,11 +82,12 @@ def apply_step(step: Step, data: Dataset, context: Context) -> Dataset:
 
 def _run_split(data: Dataset, contenders: Sequence[Contender], split: Split, context: Context) -> Tables:
     start = data.holding_out(split.test)
-    without_covariates = replace(start, design=replace(start.design, covariates=()))
+    alike = defaultdict(list)
+    for contender in contenders:
+        alike[contender.uses_covariates, contender.assays].append(contender)
     results = {}
-    for begin, uses_covariates in ((start, True), (without_covariates, False)):
-        these = [contender for contender in contenders if contender.uses_covariates == uses_covariates]
-        for contender, outcome, seconds in _branches(begin, these, 0, 0.0, context):
+    for these in alike.values():
+        for contender, outcome, seconds in _branches(these[0].start_from(start), these, 0, 0.0, context):
             place = {"recipe": contender.label, "repeat": split.repeat, "fold": split.fold}
             if isinstance(outcome, str):
                 results[contender.label] = failure_tables(start, place, outcome)
@@ -128,7 +135,7 @@ def _shared_seconds(
     return known[key]
 
 
-def tell_troubles(fits: pd.DataFrame, context: Context, is_one_task: bool) -> None:
+def _tell_troubles(fits: pd.DataFrame, context: Context, is_one_task: bool) -> None:
     own = ~fits["recipe"].str.startswith(BASELINE)
     wanted = fits[own] if own.any() else fits
     if (wanted["error"] != "").all() and not is_one_task:

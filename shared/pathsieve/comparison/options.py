@@ -1,9 +1,9 @@
 """The options that `cross-validate` and `run` share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pathsieve.declare import Attachment, Citation, Option
+from pathsieve.declare import Citation, Option
 
 NADEAU_BENGIO = Citation(
     "Nadeau C, Bengio Y (2003). Inference for the generalization error. Machine Learning 52, 239-281.",
@@ -28,11 +28,14 @@ RecipeOption = Annotated[
         formats=("h5ad", "txt"),
     ),
 ]
-GeneSetsOption = Annotated[
-    Attachment | None,
+PresetOption = Annotated[
+    list[Literal["default", "ogs-gxe", "ogs-gxg", "drivers", "gwas", "pathifier"]] | None,
     Option(
-        "Gene sets for the default recipe, or for a pathway-map step that names none.",
-        formats=("tabular", "txt", "gz"),
+        "A ready recipe. The default one is used when no recipe is given; name it too, to set it beside "
+        "others. The rest follow the papers: pathways and their interactions with covariates (ogs-gxe), "
+        "pairs of genes (ogs-gxg), copy-number drivers, case-control genotypes (gwas), and pathway scores.",
+        label="Ready recipes",
+        repeatable=True,
     ),
 ]
 FoldsOption = Annotated[
@@ -49,7 +52,7 @@ RepeatsOption = Annotated[
 BaselinesOption = Annotated[
     bool,
     Option(
-        "Also score the covariates alone, and plain ridge and lasso on all features.",
+        "Also score the covariates alone, plain ridge and lasso on all features, and each assay by itself.",
         label="Compare with baselines",
     ),
 ]

@@ -5,25 +5,42 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from pathsieve import recipes
 from pathsieve.base.arrays import Mask
 from pathsieve.base.context import Context
+from pathsieve.comparison import presets
 from pathsieve.data import Dataset
-from pathsieve.declare import Attachment
 from pathsieve.errors import UserError
 from pathsieve.folds import outer_folds, outer_split
 from pathsieve.recipes import Recipe, Step
 from pathsieve.steps import require_unlearned
 
 BASELINE = "baseline: "  # how their labels start
+# These baselines are the first recipe on some of the assays, and no plain model that it should beat.
+OF_ASSAYS = (f"{BASELINE}only ", f"{BASELINE}without ")
+NOTES = "comparison-notes"
 
 
 @dataclass(frozen=True)
 class Contender:
     label: str
     recipe: Recipe
+    name: str = ""  # of a preset
     uses_covariates: bool = True
+    assays: tuple[str, ...] | None = None  # all by default
+
+    def start_from(self, data: Dataset) -> Dataset:
+        """The dataset with only what this contender may use."""
+        if not self.uses_covariates:
+            data = replace(data, design=replace(data.design, covariates=()))
+        if self.assays is not None:
+            allowed = data.features["eligible"] & data.features["assay"].isin(self.assays)
+            data = replace(
+                data, features=data.features.assign(eligible=allowed, candidate=allowed, selected=allowed)
+            )
+        return data
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,62 +50,53 @@ class Split:
     test: Mask
 
 
-def cohort_of(data: Dataset, context: Context) -> Dataset:
-    """The rows that a comparison may use: those that no earlier `split` has held out."""
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    cohort: Dataset
+    recipes: list[Contender]
+    baselines: list[Contender]
+    splits: list[Split]
+    notes: list[str]  # what was decided for the user, in sentences
+
+    @property
+    def contenders(self) -> list[Contender]:
+        return self.recipes + self.baselines
+
+
+def comparison_for(
+    data: Dataset,
+    context: Context,
+    *,
+    steps: Sequence[str] | None = None,
+    recipe: Sequence[Path] | None = None,
+    preset: Sequence[str] | None = None,
+    gene_sets: Any = None,
+    folds: int | None = None,
+    test_fraction: float | None = None,
+    repeats: int | None = None,
+    baselines: bool = True,
+) -> Comparison:
+    """Takes the options of `comparison.options`. Samples that an earlier split held out take no part."""
     require_unlearned(data, "Start from the imported file, and put that step in the recipe.")
     if held_out := len(data.held_out.samples):
         context.warn(f"The {held_out:,} samples that `split` held out take no part in the comparison.")
-    return data.training
+    cohort = data.training
+    splits = splits_for(cohort, folds, test_fraction, repeats, context.seed)
 
-
-def contenders_for(
-    data: Dataset,
-    steps: Sequence[str] | None,
-    files: Sequence[Path] | None,
-    gene_sets: Attachment | None,
-    context: Context,
-) -> list[Contender]:
-    given = [recipe for text in steps or () for recipe in recipes.parse(text, context.permitted_files)]
-    given += [recipe for path in files or () for recipe in recipes.read(path, context.permitted_files)]
-    contenders: list[Contender] = []
-    for recipe in given or [default_recipe(data, gene_sets)]:
-        recipe = recipes.remaining(tuple(_with_gene_sets(step, gene_sets, data) for step in recipe), data)
-        recipes.check(recipe, data)
-        if all(recipe != other.recipe for other in contenders):
-            label = recipes.label_of([*recipes.recipe_of(data), *recipe])
-            namesakes = sum(
-                other.label.startswith(label + " #") or other.label == label for other in contenders
-            )
-            contenders.append(Contender(f"{label} #{namesakes + 1}" if namesakes else label, recipe))
-    return contenders
-
-
-def default_recipe(data: Dataset, gene_sets: Attachment | None) -> Recipe:
-    if gene_sets is None and data.gene_sets is None:
-        raise UserError(
-            "Give a recipe with --steps or --recipe, or gene sets for the default one with --gene-sets."
-        )
-    mapping = "pathway-map | " if gene_sets else ""
-    interactions = "skat-test --interactions gxe | " if data.design.covariates else ""
-    return recipes.parse(f"impute | prefilter --top 3000 | {mapping}ogs-screen | {interactions}fit-model")[0]
-
-
-def baselines_for(data: Dataset, like: Recipe) -> list[Contender]:
-    """Plain models on data that is filled and scaled as in the recipe `like`."""
-    prepare = tuple(step for step in like if "prepares" in step.effects.roles)
-    if all("no_gaps" not in step.effects.makes for step in prepare):
-        prepare = (Step.of("impute"), *prepare)
-    if barred := [name for step in like for name in step.options.get("exclude") or ()]:
-        prepare += (Step.of("prefilter", method="variance", top=len(data.features), exclude=barred),)
-    no_features = (*prepare, Step.of("prefilter", method="variance", top=0), Step.of("fit-model"))
-    baselines = [Contender(f"{BASELINE}covariates only", no_features)] if data.design.covariates else []
-    if data.kind.has_free_scale:
-        baselines.append(Contender(f"{BASELINE}training mean", no_features, uses_covariates=False))
-    elif not baselines:
-        baselines.append(Contender(f"{BASELINE}no covariates or features", no_features))
-    for model in ("ridge", "lasso"):
-        baselines.append(Contender(f"{BASELINE}{model}", (*prepare, Step.of("fit-model", model=model))))
-    return baselines
+    given = [("", each) for text in steps or () for each in recipes.parse(text, context.permitted_files)]
+    given += [("", each) for path in recipe or () for each in recipes.read(path, context.permitted_files)]
+    named, notes = [], []
+    for name in preset or (() if given else ("default",)):
+        own, decided = presets.preset(name, cohort, bool(gene_sets))
+        named.append((name, own))
+        notes += decided
+    contenders = _contenders(named + given, cohort, gene_sets)
+    notes += _unused_layers(cohort, contenders)
+    for note in (notes := list(dict.fromkeys(notes))):
+        context.say(note)
+    return Comparison(
+        cohort, contenders, _baselines(cohort, contenders[0].recipe) if baselines else [], splits, notes
+    )
 
 
 def splits_for(
@@ -106,13 +114,56 @@ def splits_for(
     return [Split(repeat, 1, outer_split(data, test_fraction, seed, repeat)) for repeat in repeated]
 
 
-def _with_gene_sets(step: Step, gene_sets: Attachment | None, data: Dataset) -> Step:
-    if (
-        "gene_sets" not in step.effects.makes
-        or step.options.get("gene_sets", True)
-        or step.options.get("regions")
-    ):
+def _contenders(wanted: Sequence[tuple[str, Recipe]], data: Dataset, gene_sets: Any) -> list[Contender]:
+    contenders: list[Contender] = []
+    for name, recipe in wanted:
+        recipe = recipes.remaining(tuple(with_gene_sets(step, gene_sets) for step in recipe), data)
+        recipes.check(recipe, data)
+        if all(recipe != other.recipe for other in contenders):
+            label = recipes.label_of([*recipes.recipe_of(data), *recipe])
+            namesakes = sum(
+                other.label.startswith(label + " #") or other.label == label for other in contenders
+            )
+            contenders.append(Contender(f"{label} #{namesakes + 1}" if namesakes else label, recipe, name))
+    return contenders
+
+
+def with_gene_sets(step: Step, gene_sets: Any) -> Step:
+    """A step that attaches gene sets, and names none, takes these."""
+    takes_them = "gene_sets" in step.effects.makes and "gene_sets" in step.options
+    if not takes_them or step.options["gene_sets"] or step.options.get("regions"):
         return step
-    if gene_sets is None and data.gene_sets is None:
-        raise UserError("The recipe's pathway-map step names no gene sets. Add --gene-sets FILE.")
-    return replace(step, options={**step.options, "gene_sets": gene_sets})
+    return replace(step, options=step.tool.bind({**step.options, "gene_sets": gene_sets}))
+
+
+def _baselines(data: Dataset, like: Recipe) -> list[Contender]:
+    no_features = presets.baseline(None, like, data)
+    baselines = [Contender(f"{BASELINE}covariates only", no_features)] if data.design.covariates else []
+    if data.kind.has_free_scale:
+        baselines.append(Contender(f"{BASELINE}training mean", no_features, uses_covariates=False))
+    elif not baselines:
+        baselines.append(Contender(f"{BASELINE}no covariates or features", no_features))
+    baselines += [
+        Contender(BASELINE + model, presets.baseline(model, like, data)) for model in ("ridge", "lasso")
+    ]
+    only, without = OF_ASSAYS
+    assays = list(data.assays)
+    if len(assays) > 1:
+        baselines += [Contender(only + name, like, assays=(name,)) for name in assays]
+    if len(assays) > 2:
+        baselines += [
+            Contender(without + name, like, assays=tuple(other for other in assays if other != name))
+            for name in assays
+        ]
+    return baselines
+
+
+def _unused_layers(data: Dataset, contenders: Sequence[Contender]) -> list[str]:
+    needed = {
+        need for each in contenders for step in each.recipe for need in step.tool.needs_with(step.options)
+    }
+    return [
+        f"The {layer.replace('_', '-')} data were not used. To use them, import them as an assay."
+        for layer in data.matrix.layers
+        if layer not in needed
+    ]

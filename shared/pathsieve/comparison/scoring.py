@@ -15,7 +15,7 @@ import pandas as pd
 
 from pathsieve.base.arrays import Floats
 from pathsieve.base.context import random_stream
-from pathsieve.comparison.plan import BASELINE
+from pathsieve.comparison.plan import BASELINE, OF_ASSAYS
 from pathsieve.comparison.results import KINDS, NothingToScore, Results
 from pathsieve.stats import metrics
 
@@ -73,6 +73,7 @@ class Scores:
         """The recipe, or the baseline, that leads on the main metric among those that failed least."""
         table = self.table[self.table["metric"] == self.main_metric].dropna(subset="value")
         table = table[table["recipe"].str.startswith(BASELINE) == baseline]
+        table = table[~table["recipe"].str.startswith(OF_ASSAYS)]
         failures = (self.results.fits["error"] != "").groupby(self.results.fits["recipe"]).sum()
         sign = 1 if self.main_metric in LOWER_IS_BETTER else -1
         ranked = sorted(

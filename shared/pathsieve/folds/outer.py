@@ -16,7 +16,7 @@ def outer_folds(data: Dataset, count: int, seed: int, repeat: int) -> list[Mask]
     most, scarcest = most_folds(data)
     if count > most:
         remedy = f"Use --folds {most} or fewer." if most >= 2 else "That is too few to test a model."
-        raise UserError(f"{count} folds each need a share of the {scarcest}. {remedy}")
+        raise UserError(f"{count} folds each need a share of the {scarcest}. {remedy}{_other_choices(data)}")
     parts = parts_of(data, np.full(count, 1 / count), seed, f"split {repeat}")
     return [parts == fold for fold in range(count)]
 
@@ -39,6 +39,13 @@ def most_folds(data: Dataset) -> tuple[int, str]:
     kinds = data.kind.essential_rows(data.y, design, unit)
     count, what = min((len(np.unique(data.groups[rows])), what) for what, rows in kinds.items())
     return count, f"{count:,} {what}"
+
+
+def _other_choices(data: Dataset) -> str:
+    return (
+        " You can also merge that class with another in the clinical table, leave it out with "
+        "`import --where`, or set one class against the rest with `import --positive`."
+    ) * bool(data.design.classes)
 
 
 def parts_of(data: Dataset, shares: Floats, seed: int, purpose: str) -> Ints:
