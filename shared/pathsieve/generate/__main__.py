@@ -10,12 +10,12 @@ from pathsieve.errors import UserError
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["galaxy", "nextflow", "reference"]))
+@click.argument("kind", type=click.Choice(["galaxy", "nextflow", "reference", "stubs"]))
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--tool", "names", multiple=True, help="Only this tool, such as a plugin's. Repeatable.")
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a file is stale.")
 def generate(kind: str, folder: Path, names: tuple[str, ...], check: bool) -> None:
-    """Write Galaxy wrappers, Nextflow modules or reference pages for the installed tools to FOLDER."""
+    """Write Galaxy wrappers, Nextflow modules, reference pages or stubs for the installed tools to FOLDER."""
     try:
         tools = [registry.tool(name) for name in names or registry.names(registry.TOOLS)]
     except UserError as error:
