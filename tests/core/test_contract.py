@@ -2,6 +2,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from pathsieve import registry
@@ -93,3 +94,26 @@ def test_a_method_option_means_the_same_kind_of_value_in_every_method():
         for method in tool.methods.values():
             for parameter in method.own_parameters:
                 assert (parameter.is_list, parameter.kind == "flag") == merged[parameter.name], parameter.name
+
+
+KEPT = {
+    "rows": lambda train: train.values().astype("float32"),
+    "most of one feature": lambda train: np.append(np.sort(train.values()[3:, 1]), [0.5, 0.7]),
+    "anything for each": lambda train: {"deep": [np.tanh(train.values().sum(axis=1)).tolist()]},
+    "names": lambda train: dict.fromkeys(train.samples.index, 1),
+}
+
+
+@pytest.mark.parametrize("what", KEPT)
+def test_the_contract_catches_a_value_for_each_patient_unless_it_is_declared(what):
+    def check(**declared):
+        @step(example="keep")
+        def keep(train, context):
+            """Keeps too much."""
+            return Learned("kept", "features", state={"kept": KEPT[what](train)}, **declared)
+
+        contract._check_pipe([*steps_in("simulate --design noise --samples 40 --features 5"), Step(keep, {})])
+
+    with pytest.raises(AssertionError, match=r"a value for each patient in state\['kept'\]"):
+        check()
+    check(keeps_rows=True)

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 
 @tool(
+    takes_title="cohort",
+    gives="cross-validation",
+    then="Give it to `report` or `evaluate`.",
     example="cross-validate --steps 'impute | prefilter --top 200 | fit-model --model {ridge,lasso}'",
     takes="The output of `import` or `simulate`, before any step has learned from it.",
     needs=("outcome",),
@@ -36,6 +39,7 @@ def cross_validate(
     folds: options.FoldsOption = None,
     test_fraction: options.TestFractionOption = None,
     repeats: options.RepeatsOption = None,
+    horizon: options.HorizonOption = None,
     baselines: options.BaselinesOption = True,
     only_split: Annotated[
         int | None,
@@ -43,12 +47,18 @@ def cross_validate(
             "Run just this split, counted from 1 over all repeats, as one task on a cluster.",
             label="Run only this split",
             minimum=1,
+            for_clusters=True,
             advanced=True,
         ),
     ] = None,
     only_baselines: Annotated[
         bool,
-        Option("Run just the baselines of these recipes.", label="Run only the baselines", advanced=True),
+        Option(
+            "Run just the baselines of these recipes.",
+            label="Run only the baselines",
+            for_clusters=True,
+            advanced=True,
+        ),
     ] = False,
 ) -> Dataset:
     """Compare recipes by refitting each of them in every fold.

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 @tool(
+    gives="metrics",
     example="split | impute | prefilter --top 200 | fit-model | evaluate",
     takes="Outputs of `cross-validate`, `predict`, or `fit-model` after `split`.",
     example_shows="auc",

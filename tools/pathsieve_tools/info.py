@@ -10,7 +10,13 @@ if TYPE_CHECKING:
     from pathsieve.data import Dataset
 
 
-@tool(example="split | impute | info", example_shows="pathsieve impute", writes="text", uses_seed=False)
+@tool(
+    example="split | impute | info",
+    example_shows="pathsieve impute",
+    writes="text",
+    gives="summary",
+    uses_seed=False,
+)
 def info(data: Dataset, context: Context) -> str:
     """Say what a file holds, and give the pipe that made it."""
     from pathsieve.recipes import pipe_of

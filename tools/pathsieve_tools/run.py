@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 @tool(
+    takes_title="cohort",
+    then="Open the report. The fitted model is for `predict`.",
     example="run --gene-sets hallmark --folds 3",
     takes="The output of `import` or `simulate`, before any step has learned from it.",
     example_shows="default",
@@ -44,6 +46,7 @@ def run(
     folds: options.FoldsOption = None,
     test_fraction: options.TestFractionOption = None,
     repeats: options.RepeatsOption = None,
+    horizon: options.HorizonOption = None,
     baselines: options.BaselinesOption = True,
     scored: Annotated[
         list[Path] | None,
@@ -52,6 +55,7 @@ def run(
             "or `cross-validate --only-split`. A fit that none of them holds counts as failed.",
             label="Results made elsewhere",
             repeatable=True,
+            for_clusters=True,
             advanced=True,
             formats=("h5ad",),
         ),
@@ -73,6 +77,7 @@ def run(
     from pathsieve.steps import recorded
 
     comparison = plan.comparison_for(data, context, **given)
+    data = replace(data, design=comparison.cohort.design)  # with the horizon
     checkpoints = context.output and context.output / ".finished-splits"
     compared = data.with_tables(
         collect.collected(comparison, context, scored)

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
 
 @tool(
+    takes_title="fitted model",
+    gives="fitted model without patients",
+    then="Others can give it to `predict`.",
     example="impute | prefilter --top 200 | fit-model | share",
     takes="The output of `fit-model`.",
     needs=("model",),

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 @tool(
+    gives="cohort with samples held out",
+    then="Give it to the first step of your chain.",
     example="split --test-fraction 0.2",
     takes="The output of `import` or `simulate`, before any step has learned from it.",
     needs=("outcome",),

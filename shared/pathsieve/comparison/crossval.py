@@ -81,25 +81,31 @@ def apply_step(step: Step, data: Dataset, context: Context) -> Dataset:
 
 
 def _run_split(data: Dataset, contenders: Sequence[Contender], split: Split, context: Context) -> Tables:
-    start = data.holding_out(split.test)
+    start, results = data.holding_out(split.test), {}
+    for contender, outcome, seconds in fitted_contenders(start, contenders, context):
+        place = {"recipe": contender.label, "repeat": split.repeat, "fold": split.fold}
+        if isinstance(outcome, str):
+            results[contender.label] = failure_tables(start, place, outcome)
+        else:
+            results[contender.label] = split_tables(outcome, place, seconds)
+    return concatenated([results[contender.label] for contender in contenders])
+
+
+def fitted_contenders(
+    data: Dataset, contenders: Sequence[Contender], context: Context
+) -> Iterator[tuple[Contender, Dataset | str, float]]:
+    """Each contender, in any order, fitted or with its error, and with its steps' time."""
     alike = defaultdict(list)
     for contender in contenders:
         alike[contender.uses_covariates, contender.assays].append(contender)
-    results = {}
     for these in alike.values():
-        for contender, outcome, seconds in _branches(these[0].start_from(start), these, 0, 0.0, context):
-            place = {"recipe": contender.label, "repeat": split.repeat, "fold": split.fold}
-            if isinstance(outcome, str):
-                results[contender.label] = failure_tables(start, place, outcome)
-            else:
-                results[contender.label] = split_tables(outcome, place, seconds)
-    return concatenated([results[contender.label] for contender in contenders])
+        yield from _branches(these[0].start_from(data), these, 0, 0.0, context)
 
 
 def _branches(
     data: Dataset, contenders: Sequence[Contender], depth: int, seconds: float, context: Context
 ) -> Iterator[tuple[Contender, Dataset | str, float]]:
-    """Walk the tree of recipes. Each comes out fitted or with its error, and with its steps' time."""
+    """Walk the tree of recipes."""
     steps: list[Step] = []
     for contender in contenders:
         if len(contender.recipe) == depth:

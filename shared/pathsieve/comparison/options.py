@@ -49,6 +49,15 @@ RepeatsOption = Annotated[
     int | None,
     Option("Times to split afresh; 1 with folds and 10 with a test fraction.", minimum=1, maximum=1000),
 ]
+HorizonOption = Annotated[
+    float | None,
+    Option(
+        "For survival, the time at which each patient's chance of surviving is given, in the unit of the "
+        "follow-up times. By default a round time near the median follow-up.",
+        minimum=0,
+        exclusive=True,
+    ),
+]
 BaselinesOption = Annotated[
     bool,
     Option(

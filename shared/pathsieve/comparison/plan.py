@@ -74,13 +74,14 @@ def comparison_for(
     folds: int | None = None,
     test_fraction: float | None = None,
     repeats: int | None = None,
+    horizon: float | None = None,
     baselines: bool = True,
 ) -> Comparison:
     """Takes the options of `comparison.options`. Samples that an earlier split held out take no part."""
     require_unlearned(data, "Start from the imported file, and put that step in the recipe.")
     if held_out := len(data.held_out.samples):
         context.warn(f"The {held_out:,} samples that `split` held out take no part in the comparison.")
-    cohort = data.training
+    cohort = data.with_horizon(horizon).training
     splits = splits_for(cohort, folds, test_fraction, repeats, context.seed)
 
     given = [("", each) for text in steps or () for each in recipes.parse(text, context.permitted_files)]

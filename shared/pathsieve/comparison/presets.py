@@ -9,8 +9,8 @@ from pathsieve import recipes
 from pathsieve.data import Dataset
 from pathsieve.data.scales import normalization_for
 from pathsieve.errors import UserError
-from pathsieve.readers.gene_set_sources import has_pathways
 from pathsieve.recipes import Recipe, Step
+from pathsieve.steps.gene_set_sources import has_pathways
 
 # A step, or a choice of steps of which the first that suits the dataset is taken. "" leaves it out.
 Choice = str | tuple[str, ...]
@@ -48,7 +48,7 @@ _PAPERS: dict[str, Sequence[Choice]] = {
     ),
 }
 _NORMALIZED = {
-    "tmm": "The values are raw counts, so they were scaled by TMM and logged, without barely expressed genes.",
+    "tmm": "The values are raw counts, so they were scaled by TMM and logged, less barely expressed genes.",
     "log2": "The values are not on a log scale, so their logarithm was taken.",
     "auto": "Assays that were not on a log scale were put on one, raw counts after scaling by TMM.",
 }
@@ -90,7 +90,7 @@ def _default(data: Dataset, sets_are_given: bool) -> tuple[Sequence[Choice], lis
         note = (
             "The features are genotypes, so they went through quality control, and no pathways were tested."
         )
-        return ("snp-qc", "impute", ("clump", "prefilter --top 3000"), blend), [note]
+        return ("snp-qc", "impute", "clump", blend), [note]
     if sets_are_given or has_pathways(data):
         return ("impute", "pathway-map", "pathway-test", blend), []
     note = "The features do not match the human gene sets, so no pathways were tested."

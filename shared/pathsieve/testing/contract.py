@@ -1,4 +1,4 @@
-"""Check that a tool or method is fully declared, learns nothing from held-out rows, and survives a file."""
+"""Check that a tool or method is fully declared, learns nothing from held-out rows, and can be shared."""
 
 import io
 import json
@@ -18,6 +18,7 @@ from pathsieve.recipes import Step
 from pathsieve.storage import h5ad
 from pathsieve.storage.packing import pack
 from pathsieve.testing.examples import example_folder, example_steps, method_examples, run_pipe, steps_in
+from pathsieve.testing.privacy import patient_values_in
 
 
 def check_tool(name: str) -> None:
@@ -70,6 +71,10 @@ def _check_step(steps: list[Step], start: Dataset, result: Dataset) -> None:
     before = _reloaded(run_pipe(steps[:-1], start))
     again = _learned(run_pipe(steps[-1:], before, threads=2), tool)
     _require_same(_learned(result, tool), again, 1e-5, f"{tool.name} differs through a file, on two threads")
+    place = patient_values_in(lambda data: run_pipe(steps[-1:], data), before)
+    _require(
+        not place, f"{tool.name} keeps a value for each patient in {place}: declare `keeps_rows`, or drop it"
+    )
     if "model" not in result.has:
         inner_folds(_reloaded(result).for_learning, Context("contract"), 2)
     if tool.apply is not None and len(before.held_out.samples):

@@ -20,6 +20,8 @@ def _network(data: Dataset) -> Any:
 
 
 @step(
+    gives="fitted model",
+    then="Give it to `report` to read it, to `cross-validate` as the recipe to score it, or to `predict`.",
     example="split | impute | prefilter --top 200 | fit-model --model ridge",
     needs=lambda options: ("outcome", "log_scale", *["two_classes"] * (options["threshold"] != "prevalence")),
     makes=("model",),

@@ -17,6 +17,8 @@ _COPY_NUMBER = {"design": ("copy-number",)}
 
 
 @tool(
+    gives="simulated cohort",
+    then="Give it to `run`.",
     example="simulate --design gxe-1 --imbalance 70:30 --seed 1",
     reads="nothing",
     citations=(OGS_GXE, OGS_GXG, COPY_NUMBER),
