@@ -17,7 +17,7 @@ _TOLERANCE = 2e-7  # of a value kept in single precision
 
 
 def patient_values_in(run: Callable[[Dataset], Dataset], before: Dataset) -> str:
-    """Where the step that `run` adds keeps patients' names, their values, or anything once for each of them."""
+    """Where the step that `run` adds keeps patients' names, their values, or anything for each one."""
     if not before.matrix.holds_genotypes:  # rounded values would be found in any long array
         noise = np.random.default_rng(0).uniform(1, 1.001, before.matrix.values.shape)
         before = replace(before, matrix=replace(before.matrix, values=before.matrix.values * noise))
