@@ -176,3 +176,49 @@ def test_comparing_every_pair_of_a_genome_is_refused(make_study):
     assert "no positions" in clump(unplaced).steps[-1].warnings[-1]
     with pytest.raises(UserError, match="Lower --p1 or --kb"):
         clump(unplaced, p1=1)
+
+
+def with_survival(data, time, event):
+    design = replace(data.design, outcome="time", kind="survival", event="event")
+    return replace(data, samples=data.samples.assign(time=time, event=event.astype(int)), design=design)
+
+
+def test_survival_gets_nearly_the_hazard_ratios_of_a_full_cox_model(make_study):
+    from statsmodels.duration.hazard_regression import PHReg
+
+    rng = np.random.default_rng(0)
+    calls, age = rng.binomial(2, 0.3, (800, 3)), rng.normal(size=800)
+    death, censoring = rng.exponential(size=(2, 800)) / [np.exp(age + calls @ [0.3, -0.25, 0]), np.ones(800)]
+    time, event = np.minimum(death, censoring), death < censoring
+    found = clump(with_survival(make_study(calls, age, age=age), time, event)).tables["association"]
+    fits = [PHReg(time, np.column_stack([snp, age]), event).fit() for snp in calls.T]
+    assert found["beta"].tolist() == pytest.approx([fit.params[0] for fit in fits], rel=0.06)
+    assert found["log10_p"].tolist() == pytest.approx([np.log10(fit.pvalues[0]) for fit in fits], rel=0.1)
+
+
+def test_many_classes_each_meet_the_rest(make_study):
+    rng = np.random.default_rng(0)
+    labels = np.repeat(["a", "b", "c"], [300, 200, 50])
+    calls = rng.binomial(2, 0.3, (550, 400))
+    calls[labels == "c", 0] = rng.binomial(2, 0.7, 50)
+    data = make_study(calls, labels == "c")
+    many = replace(data.design, outcome="type", kind="multiclass", positive=None, classes=("a", "b", "c"))
+    found = clump(replace(data, samples=data.samples.assign(type=labels), design=many))
+    (lead,), alone = found.tables["clumps"].to_dict("records"), clump(data).tables["clumps"].iloc[0]
+    assert (lead["class"], lead["beta"], lead["p_value"]) == (
+        "c",
+        alone["beta"],
+        pytest.approx(3 * alone["p_value"], rel=1e-6, abs=0),
+    )
+    assert 0.02 < (found.features["p_value"][1:] < 0.05).mean() < 0.08
+
+
+@pytest.mark.slow
+def test_survival_p_values_hold_their_level_with_few_events_and_rare_alleles(make_study):
+    rng = np.random.default_rng(0)
+    calls = (rng.random((2, 600, 50_000), np.float32) < rng.uniform(0.01, 0.1, 50_000)).sum(axis=0)
+    death, censoring = rng.exponential(12, 600), rng.uniform(0, 2, 600)
+    data = with_survival(make_study(calls, death), np.minimum(death, censoring), death < censoring)
+    p = clump(data).features["p_value"]
+    # Carriers expect so few events that having none is seldom significant, which costs up to one tail.
+    assert all(0.45 < (p < level).mean() / level < 1.1 for level in (0.05, 0.01, 0.001))

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 @step(
     example="simulate --design genotypes --samples 300 --features 300 | split | snp-qc | clump --p1 0.0001",
     needs=("genotypes", "outcome"),
-    outcomes=("binary", "continuous"),
     citations=(
         GWAS_RESAMPLING,
         Citation(
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
         ),
     ),
     tables=(
-        Table("association", "how far the SNPs' tests exceed chance"),
+        Table("association", "each SNP's effect on the outcome, and its p-value"),
         Table("clumps", "each lead SNP, with the linked SNPs that it stands for"),
     ),
 )
@@ -74,7 +73,8 @@ def clump(
 
     The test is adjusted for the covariates, and uses the real training samples, one from each group.
     For a binary outcome it is a score test with saddlepoint tails, which stays calibrated when cases
-    are few; for a continuous one, the t-test. Clumps are formed as PLINK 1.9 forms them, and only
+    are few; for many classes, the same for each against the rest; for a continuous outcome, the t-test;
+    and for survival, a test of the hazard ratio. Clumps are formed as PLINK 1.9 forms them, and only
     their index SNPs stay candidates. If no SNP passes, models get the covariates alone.
 
     Writes the feature columns `candidate`, `p_value` and `log10_p`, and the tables `association`

@@ -8,9 +8,10 @@ from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Covariates, Dataset
 from pathsieve.declare import Context
 from pathsieve.genetics.genome import MALE, Genome, reported_sex
+from pathsieve.modeling.each_class import against_rest, contrasted_classes
 from pathsieve.modeling.nulls import UntestableError, fit_covariates, testable_samples
 from pathsieve.steps import Learned
-from pathsieve_tools.clump.association import Association, associate
+from pathsieve_tools.clump.association import Association, associate, strongest
 from pathsieve_tools.clump.clumping import index_snps
 
 _PLACE = ["chromosome", "position", "counted_allele", "other_allele"]
@@ -22,7 +23,10 @@ def associate_and_clump(
     train: Dataset, context: Context, *, p1: float, p2: float, r2: float, kb: float
 ) -> Learned:
     real, candidates = train.real, train.candidates
-    found, untested_because = _association(real, context)
+    answers = {label: _association(against_rest(real, label), context) for label in contrasted_classes(real)}
+    found, untested_because = next(iter(answers.values()))
+    if len(answers) > 1:
+        found = strongest({label: own for label, (own, _) in answers.items()})
     log_p = np.full(len(train.features), np.nan)
     log_p[candidates] = found.log_p
     genome, rows = Genome.of(train.features), real.matrix.rows
@@ -69,8 +73,7 @@ def _association(real: Dataset, context: Context) -> tuple[Association, str]:
         return Association(blank, blank, blank, np.zeros(len(blank), int)), str(error)
     for note in (*coding.notes, *null.notes):
         context.warn(note)
-    matrix, is_binary = null.data.matrix, real.kind.has_classes
-    found = associate(matrix.values, matrix.rows, candidates, null.model, is_binary, context.threads)
+    found = associate(null, candidates, context.threads)
     return found, "no SNP varies, given the covariates" if len(candidates) else "earlier filters left no SNP"
 
 
@@ -89,6 +92,8 @@ def _association_table(train: Dataset, found: Association, index: Ints) -> pd.Da
     """The candidates in the order of the file."""
     candidates, names = train.candidates, np.array(train.features.index, dtype=object)
     table = train.features.reindex(columns=_PLACE).iloc[candidates].rename_axis("feature").reset_index()
+    if found.classes is not None:
+        table.insert(0, "class", found.classes)
     return table.assign(
         frequency=found.frequency,
         samples=found.called,

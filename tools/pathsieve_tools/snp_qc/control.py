@@ -105,7 +105,7 @@ def _require_sound_request(train: Dataset, limits: Limits, sex_column: str | Non
         raise UserError(f"`{earlier[0]}` has already used these genotypes. Put snp-qc before it.")
     if not len(train.candidates):
         raise UserError("Earlier filters left no SNP to check. Put snp-qc before them.")
-    if limits.hwe_samples == "controls" and train.design.kind != "binary":
+    if limits.hwe_samples == "controls" and not train.kind.has_positive_class:
         raise UserError("--hwe-samples controls needs a binary outcome. Use --hwe-samples all.")
     if sex_column is None:
         return
@@ -233,7 +233,7 @@ def _summary(train: Dataset, passed: Mask, qc: pd.DataFrame, components: Compone
         lost = qc[(qc["unit"] == unit) & (qc["failed"] > 0)]
         reasons = ", ".join(f"{row.reason} {row.failed:,}" for row in lost.itertuples())
         part = f"{total - lost['failed'].sum():,} of {total:,} {'training ' * (unit == 'sample')}{unit}s"
-        if unit == "sample" and reasons and train.design.kind == "binary":
+        if unit == "sample" and reasons and train.design.positive is not None:
             cases = int(train.y[~passed].sum())
             reasons += f"; {cases:,} of them {train.design.positive!r}"
         parts.append(f"{part} (failed: {reasons})" if reasons else part)

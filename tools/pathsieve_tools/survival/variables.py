@@ -41,7 +41,7 @@ def follow_up(
     data: Dataset, time: str | None, event: str | None, event_label: str | None, context: Context
 ) -> pd.DataFrame:
     """The columns `time` and `event`, for the samples that have both."""
-    if data.design.kind == "survival":
+    if data.design.kind is not None and data.kind.is_censored:
         if time not in (None, data.design.outcome) and event is None:
             raise UserError(
                 f"The file's events, {data.design.event!r}, belong to {data.design.outcome!r}. "
