@@ -84,6 +84,7 @@ def test_inner_folds_are_balanced_from_their_own_training_rows(balanced):
         assert not fold.matrix.mix[:, fold.held_out.matrix.rows].nnz
 
 
+@pytest.mark.slow
 def test_a_forests_probabilities_are_calibrated():
     data = make_cohort(samples=1700, features=150, effect=0.5, prevalence=0.2)
     balanced = aegan(data.holding_out(np.arange(1700) >= 200))
@@ -91,11 +92,14 @@ def test_a_forests_probabilities_are_calibrated():
     assert fitted.tables["predictions"]["probability"].mean() == pytest.approx(data.y[:200].mean(), abs=0.025)
 
 
+@pytest.mark.slow
 def test_every_smaller_class_is_grown():
     result = aegan(make_cohort("multiclass", samples=119, features=300))
     assert np.ptp(np.bincount(result.y.astype(int))) == 0
     assert result.tables["synthetic-quality"]["class"].nunique() == 2
-    assert_like_the_minority(result)
+    added = result.samples["synthetic"].to_numpy()
+    mix, y = result.matrix.mix.toarray(), result.y
+    assert (mix * (y[added, None] == y[~added])).sum(axis=1).mean() == pytest.approx(1, abs=0.1)
 
 
 def test_more_samples_than_features_and_more_than_the_cap(monkeypatch):

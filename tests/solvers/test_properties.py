@@ -237,6 +237,16 @@ def test_the_prior_keeps_a_separating_covariate_finite():
     assert path.converged.all() and 5 < path.coefficients()[:, 0].max() < 15
 
 
+@pytest.mark.parametrize("make", [ElasticNet, Ridge])
+def test_a_level_of_one_sample_has_the_prior_on_its_step(make):
+    x, y = cohort("binary", n=120)
+    x[:, 0] = np.arange(120) == y.argmax()
+    design = make(x, 1.0 * (np.arange(x.shape[1]) > 1), prior_sd=2.5)
+    path = fit_path(design, y, "binary", np.array([1e6]), TIGHT)
+    doubt = residuals_by_definition("binary", y, path.predict(x)[:, 0])[y.argmax()]
+    assert path.coefficients()[0, 0] == pytest.approx(2.5**2 * doubt, rel=0.02)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_degenerate_problems_give_the_null_model(kind):
     x, y = cohort(kind)

@@ -10,6 +10,7 @@ from pathsieve.stats.gram import principal_axes
 
 # Wide enough to leave any plausible effect alone: an odds ratio of 12 for each SD.
 COVARIATE_PRIOR_SD = 2.5
+_FEWEST_IN_LEVEL = 5
 
 
 class BlockDesign(ABC):
@@ -40,6 +41,10 @@ class BlockDesign(ABC):
         free_rows = BlockDesign.standardized(self, self.free_columns)
         self.free_bases, variances = orthonormal_bases(free_rows)
         self.free_weights = self.free_bases @ free_rows.T / (len(x) * variances[:, None])
+        if (extra := prior_precisions(free_rows) - 1).any():  # shorter bases have a tighter prior
+            stiffness, turn = np.linalg.eigh(self.free_weights * extra @ self.free_weights.T)
+            turn = (turn / np.sqrt(1 + stiffness)).T
+            self.free_bases, self.free_weights = turn @ self.free_bases, turn @ self.free_weights
 
     def standardized(self, columns: Ints) -> Floats:
         """The standardised columns, one a row."""
@@ -76,6 +81,17 @@ class BlockDesign(ABC):
     @abstractmethod
     def largest_penalty(self, residuals: Floats) -> float:
         """Where a path starts, given the residuals of the unpenalised fit."""
+
+
+def prior_precisions(rows: Floats) -> Floats:
+    """Factors on the prior's precision for these standardised columns, one a row.
+
+    A rare level's SD is tiny, so the prior is put on the step from the other rows to the level's.
+    """
+    low, high = rows.min(axis=1), rows.max(axis=1)
+    lows, highs = ((rows == end[:, None]).sum(axis=1) for end in (low, high))
+    is_rare_level = (lows + highs == rows.shape[1]) & (np.minimum(lows, highs) < _FEWEST_IN_LEVEL)
+    return np.where(is_rare_level, (high - low) ** 2, 1.0)
 
 
 def orthonormal_bases(rows: Floats) -> tuple[Floats, Floats]:

@@ -60,7 +60,7 @@ class Ridge(BlockDesign):
         self._column_l2 = l2[self._columns] * (1 if rescale else self.inverse_scale[self._columns] ** 2)
         rows = self.standardized(self._columns)
         # With the unpenalised columns projected out, all blocks are orthogonal to one another.
-        self._overlap = rows @ self.free_bases.T / len(x)
+        self._overlap = rows @ self.free_bases.T / np.square(self.free_bases).sum(axis=1)
         if len(self.free_bases):
             rows -= self._overlap @ self.free_bases
         rows /= np.sqrt(self._column_l2)[:, None]

@@ -39,7 +39,8 @@ def _record_of_1(record: dict[str, Any]) -> dict[str, Any]:
     if tool == "normalize":
         makes = {"cpm": [], "rank": [*makes, "ranks"]}.get(method, makes)
     roles = ["prepares"] * (tool in ("impute", "normalize"))
-    if tool == "fit-model" and record["state"].pop("keeps_rows"):
+    has_exact_curves = tool == "pathifier" and "curves" in record["state"]
+    if has_exact_curves or (tool == "fit-model" and record["state"].pop("keeps_rows")):
         roles.append("keeps_patient_values")
     removes = ["gene_sets", "genotypes", "copy_number"] if tool == "pathifier" else []
     return {**record, "makes": makes, "removes": removes, "roles": roles}

@@ -8,8 +8,8 @@ from scipy import linalg
 
 from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.base.parallel import thread_map
-from pathsieve.solvers import COVARIATE_PRIOR_SD
 from pathsieve.solvers.bootstrap import Regression, fit_paths, totals
+from pathsieve.solvers.design import COVARIATE_PRIOR_SD, prior_precisions
 
 _PENALTY_STEP = 0.6
 _PENALTIES = 16  # down to 5e-4 of the first
@@ -39,7 +39,10 @@ class Ensemble:
         l1 = penalized * l1_ratio * np.append(0, l1_weights)
         l2 = penalized * (1 - l1_ratio) / (1.0 if is_binary else y.std() or 1.0)
         # A bootstrap sample is easily separated by a rare level of a covariate.
-        ridge = np.append(0, is_covariate) * is_binary / (len(x) * COVARIATE_PRIOR_SD**2)
+        ridge = np.zeros(len(columns))
+        ridge[1:][is_covariate] = (
+            is_binary * prior_precisions(x.T[is_covariate]) / (len(x) * COVARIATE_PRIOR_SD**2)
+        )
         return cls(Regression(columns, np.ascontiguousarray(y, dtype=float), is_binary, l1, l2, ridge))
 
     @property

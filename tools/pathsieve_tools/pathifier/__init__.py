@@ -49,7 +49,7 @@ def pathifier(
         Option(
             "The class that deregulation is measured from: a label of the outcome, COLUMN=LABEL for another "
             "clinical column, or none. It can be left out if a class has a name like normal or control, "
-            "or if the outcome has no classes.",
+            "or if the outcome has no classes. auto takes such a class, or else the negative one.",
             label="Reference class",
             only_for=_CURVE,
         ),

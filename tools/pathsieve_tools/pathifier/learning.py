@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from pathsieve.base.parallel import thread_stream
 from pathsieve.data import Dataset, Pathways
 from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples
+from pathsieve.results.sharing import PRIVATE
 from pathsieve.steps import Learned
 from pathsieve_tools.pathifier import tables
 from pathsieve_tools.pathifier.reference import reference_rows, resolve_reference
@@ -85,7 +87,7 @@ def learn_curves(train: Dataset, context: Context, options: CurveOptions) -> Lea
     data, chosen = train.fitting, context.chosen
     reference = chosen["reference"] if chosen else resolve_reference(train, options.reference)
     is_reference = reference_rows(data, reference)
-    _check(data, reference, is_reference, options, is_replay=bool(chosen))
+    _check(data, reference, is_reference, options, context.is_replay)
 
     genes = _Genes.read(data, options.min_expression)
     min_sd = options.min_sd
@@ -124,9 +126,11 @@ def learn_curves(train: Dataset, context: Context, options: CurveOptions) -> Lea
         "instability": np.array([fit.instability for fit in fits.values()], float),
         "converged": np.array([fit.converged for fit in fits.values()], bool),
     }
-    genes.state["curves"] = {
-        field: pack([getattr(fit.scorer, field) for fit in fits.values()]) for field in Scorer._fields
-    }
+    exact = [fit.scorer for fit in fits.values()]
+    genes.state[PRIVATE] = _packed(exact, ("vertices", "ruler"))
+    genes.state["curves"] = _packed(
+        exact if context.is_replay else [each.smoothed() for each in exact], Scorer._fields
+    )
     shown = np.array(list(fits), int)[tables.most_deregulated(columns["deregulation"])]
     drawings = [(names[i], fits[i], genes.values[genes.members[i], :real]) for i in shown]
     origin = f"from {reference[1]!r}" if reference else "with no reference class"
@@ -143,6 +147,10 @@ def learn_curves(train: Dataset, context: Context, options: CurveOptions) -> Lea
             "dropped": [[names[i], fit.dropped] for i, fit in fits.items() if fit.dropped],
         },
     )
+
+
+def _packed(scorers: Sequence[Any], fields: Sequence[str]) -> dict[str, Any]:
+    return {field: pack([getattr(scorer, field) for scorer in scorers]) for field in fields}
 
 
 def _check(

@@ -1,8 +1,10 @@
 """One pathway's frozen curve: from scaled genes to components, to a place on the curve, to a score."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial.chebyshev import chebvander
 
 from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.stats.gram import principal_axes
@@ -13,6 +15,8 @@ FEWEST_GENES = 3
 _USUAL_COMPONENTS = 4
 _STRONG_SD = 1.1
 _WEAKEST_SD = 0.25
+# A shared curve is a polynomial, drawn at even steps.
+_SHARED_DEGREE, _SHARED_VERTICES, _SHARED_MARKS = 20, 64, 17
 
 
 class Scorer(NamedTuple):
@@ -29,6 +33,17 @@ class Scorer(NamedTuple):
         vertices = self.vertices.astype(float)
         positions, _ = project(vertices, self.coordinates(genes))
         return np.abs(np.interp(_arc(vertices, positions), *self.ruler))
+
+    def smoothed(self) -> "Scorer":
+        """Nearly the same scores, without the vertices and ruler marks, which lie at training samples."""
+        vertices = self.vertices.astype(float)
+        arcs = _arc(vertices, np.arange(len(vertices), dtype=float))
+        dense = np.linspace(0, arcs[-1], 4 * _SHARED_VERTICES)
+        points = np.column_stack([np.interp(dense, arcs, axis) for axis in vertices.T])
+        smooth = _smoother(min(_SHARED_DEGREE, len(vertices) // 2)) @ points
+        scores = np.linspace(self.ruler[1, 0], self.ruler[1, -1], _SHARED_MARKS)
+        places = np.interp(scores, self.ruler[1], self.ruler[0]) / arcs[-1] * (_SHARED_VERTICES - 1)
+        return Scorer(self.loadings, smooth.astype(np.float32), np.array([_arc(smooth, places), scores]))
 
 
 class PathwayFit(NamedTuple):
@@ -76,6 +91,15 @@ def fit_pathway(
         ruler[1] -= origin
         scores = np.abs(scores - origin)
     return PathwayFit(scorer, scores, np.delete(ranks, kept).tolist(), instability, curve.converged)
+
+
+@cache
+def _smoother(degree: int) -> Floats:
+    """From a curve's densely and evenly spaced points to the vertices of its least-squares polynomial."""
+    dense, drawn = (
+        chebvander(np.linspace(-1, 1, count), degree) for count in (4 * _SHARED_VERTICES, _SHARED_VERTICES)
+    )
+    return drawn @ np.linalg.pinv(dense)
 
 
 def _arc(vertices: Floats, positions: Floats) -> Floats:

@@ -11,18 +11,21 @@ _BASELINE_NAMES = {"normal", "solid tissue normal", "control", "healthy", "unaff
 
 def resolve_reference(data: Dataset, asked: str | None) -> tuple[str, str] | None:
     """The clinical column and label that mark the reference class, or None if all rows serve."""
-    outcome = data.design.outcome if data.design.labels else None
+    design = data.design
+    outcome = design.outcome if design.labels else None
     labels = _labels(data, outcome) if outcome else []
-    if asked is None:
+    if outcome and asked and (label := _find(asked, labels)):
+        return outcome, label
+    if asked is None or asked.casefold() == "auto":
         baselines = [label for label in labels if label.casefold() in _BASELINE_NAMES]
-        if outcome and len(baselines) != 1:
+        if outcome and len(baselines) == 1:
+            return outcome, baselines[0]
+        if outcome and asked is None:
             raise UserError(
                 f"Which class is the reference: {examples(labels, 10)}? Name it with --reference LABEL, "
                 "or use --reference none."
             )
-        return (outcome, baselines[0]) if outcome else None
-    if outcome and (label := _find(asked, labels)):
-        return outcome, label
+        return (outcome, design.negative) if outcome and design.negative else None
     if asked.casefold() == "none":
         return None
 
@@ -51,6 +54,8 @@ def reference_rows(data: Dataset, reference: tuple[str, str] | None) -> Mask:
     if reference is None:
         return np.ones(len(data.samples), bool)
     column, label = reference
+    if reference == (data.design.outcome, data.design.negative):  # which may stand for several labels
+        return data.y == 0
     return np.array(_texts(data, column) == label)
 
 

@@ -11,6 +11,7 @@ from scipy import sparse
 from pathsieve.base import memory
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Dataset
+from pathsieve.results.sharing import PRIVATE
 
 
 def read_genes(data: Dataset, columns: Ints, floor: float | None) -> Floats:
@@ -59,7 +60,8 @@ def score_dataset(data: Dataset, state: Mapping[str, Any]) -> Dataset:
         from pathsieve_tools.pathifier.pathway import Scorer
 
         scores: Floats = np.empty((len(members), genes.shape[1]))
-        scorers = map(Scorer, *(unpack(state["curves"][name]) for name in Scorer._fields))
+        curves = {**state["curves"], **state.get(PRIVATE, {})}
+        scorers = map(Scorer, *(unpack(curves[name]) for name in Scorer._fields))
         for row, rows, scorer in zip(scores, members, scorers, strict=True):
             row[:] = scorer.score(genes[rows])
     else:
