@@ -24,6 +24,7 @@ from pathsieve.outcomes import Outcome
 from pathsieve.recipes import label_of, recipe_of
 
 Tables = dict[str, pd.DataFrame]
+_MOST_SELECTED = 5000
 KINDS = ("pathway", "feature", "interaction")
 
 
@@ -117,8 +118,8 @@ def split_tables(fitted: Dataset, place: Mapping[str, Any], seconds: float = np.
         **{f"{kind}s": (selections["kind"] == kind).sum() for kind in KINDS},
         **_recovery(selections, fitted.tables.get("truth")),
     )
-    if model.terms.features == fitted.features.index.tolist():
-        selections = selections[selections["kind"] != "feature"]  # taking everything is no selection
+    if len(model.terms.features) > min(_MOST_SELECTED, 0.9 * len(fitted.features)):
+        selections = selections[selections["kind"] != "feature"]  # that is no selection
     return {
         "fits": fits,
         "predictions": fitted.tables["predictions"].assign(group=fitted.held_out.groups, **place),

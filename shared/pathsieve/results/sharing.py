@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from pathsieve import registry
-from pathsieve.data import RESERVED_COLUMNS, Dataset, Matrix, profiles
+from pathsieve.data import RESERVED_COLUMNS, Dataset, Matrix, StepRecord, profiles
 from pathsieve.errors import UserError
 from pathsieve.recipes import Step
 from pathsieve.results.tables import declared_tables
@@ -14,17 +15,7 @@ PRIVATE = "private"  # the entry of a step's state that holds patients' values, 
 
 
 def without_patients(data: Dataset) -> Dataset:
-    # Messages, tuning notes and the import's file names can all name samples.
-    steps = [
-        replace(
-            record,
-            warnings=(),
-            chosen={},
-            state={name: value for name, value in record.state.items() if name != PRIVATE},
-        )
-        for record in data.steps
-        if registry.tool(record.tool).is_step
-    ]
+    steps = [shared_record(record) for record in data.steps if registry.tool(record.tool).is_step]
     for record in steps:
         if "keeps_patient_values" in record.roles:
             raise UserError(
@@ -33,14 +24,27 @@ def without_patients(data: Dataset) -> Dataset:
             )
     design = data.design
     used = [design.outcome, design.event, design.group, *design.covariates, *RESERVED_COLUMNS]
-    kept = [name for name, table in declared_tables().items() if table.is_summary]
-    kept += [profiles.FEATURES, profiles.COVARIATES]
     return replace(
         data,
         matrix=Matrix.of(np.zeros((0, len(data.features)), data.matrix.values.dtype), variants=True),
         samples=data.samples.iloc[:0].filter([name for name in used if name]),
         steps=tuple(steps),
-        tables={name: table for name, table in data.tables.items() if name in kept},
+        tables=shared_tables(data),
         raw=None,
         extras=None,
     )
+
+
+def shared_record(record: StepRecord) -> StepRecord:
+    """Messages and tuning notes can name samples."""
+    state = {name: value for name, value in record.state.items() if name != PRIVATE}
+    return replace(record, warnings=(), chosen={}, state=state)
+
+
+def shared_tables(data: Dataset) -> dict[str, pd.DataFrame]:
+    kept = [name for name, table in declared_tables().items() if table.is_summary]
+    return {
+        name: table
+        for name, table in data.tables.items()
+        if name in (*kept, profiles.FEATURES, profiles.COVARIATES)
+    }

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from pathsieve.base.arrays import Floats
 from pathsieve.data import Dataset
-from pathsieve.results.sharing import without_patients
+from pathsieve.results.sharing import shared_record, shared_tables
 
 _FEWEST_DISTINCT = 10
 _TOLERANCE = 2e-7  # of a value kept in single precision
@@ -41,8 +41,7 @@ def patient_values_in(run: Callable[[Dataset], Dataset], before: Dataset) -> str
 
 
 def _shared_parts(data: Dataset) -> dict[str, Any]:
-    shared = without_patients(replace(data, steps=data.steps[-1:]))
-    return dict(_arrays({"state": shared.steps[-1].state, "tables": shared.tables}, ""))
+    return dict(_arrays({"state": shared_record(data.steps[-1]).state, "tables": shared_tables(data)}, ""))
 
 
 def _arrays(item: Any, place: str) -> Iterator[tuple[str, Any]]:

@@ -28,13 +28,26 @@ def simulate(
     context: Context,
     *,
     design: Annotated[
-        Literal["gxe-1", "gxe-2", "gxg-1", "gxg-2", "copy-number", "genotypes", "survival", "noise"],
+        Literal[
+            "gxe-1",
+            "gxe-2",
+            "gxg-1",
+            "gxg-2",
+            "copy-number",
+            "genotypes",
+            "survival",
+            "classes",
+            "assays",
+            "noise",
+        ],
         Option(
             "gxe: a binary outcome with gene-environment interactions. gxg: a continuous one with gene-gene "
             "interactions. In simulation 1 pathways vary in size, and in 2 they do not. copy-number: driver "
             "genes that follow copy number. genotypes: a case-control study of SNPs in LD, with missing "
             "calls and an X chromosome. survival: years to an event that two pathways, age and stage "
-            "predict. noise: nothing predicts the outcome."
+            "predict. classes: four subtypes of unequal size, three marked by a pathway. assays: a "
+            "binary outcome that genes and proteins predict, beside an assay of noise. "
+            "noise: nothing predicts the outcome."
         ),
     ] = "gxe-1",
     samples: Annotated[
@@ -63,7 +76,7 @@ def simulate(
             minimum=0,
             maximum=1000,
             exclusive=True,
-            only_for={"design": (*_PATHWAYS, "copy-number", "genotypes", "survival")},
+            only_for={"design": (*_PATHWAYS, "copy-number", "genotypes", "survival", "classes", "assays")},
         ),
     ] = 1.0,
     interactions: Annotated[
@@ -81,11 +94,11 @@ def simulate(
             "For genotypes, the number of SNPs: 3,000 by default.",
             minimum=5,
             maximum=1_000_000,
-            only_for={"design": ("copy-number", "genotypes", "survival", "noise")},
+            only_for={"design": ("copy-number", "genotypes", "survival", "classes", "assays", "noise")},
         ),
     ] = None,
     outcome_type: Annotated[
-        Literal["binary", "continuous", "survival"],
+        Literal["binary", "continuous", "survival", "multiclass"],
         Option("The kind of outcome.", only_for={"design": ("noise",)}),
     ] = "binary",
     correlation: Annotated[
@@ -175,16 +188,14 @@ def simulate(
             strength=strength,
             cis_only=cis_only,
         )
-    elif design == "survival":
-        cohort = designs.survival(rng, rows, genes, strength=strength)
+    elif design in designs.PLANTED:
+        cohort = designs.PLANTED[design](rng, rows, genes, strength=strength)
     else:
         cases = minority_share(imbalance or "80:20")
         cohort = designs.noise(rng, rows, genes, outcome_type=outcome_type, case_fraction=cases)
 
     data = cohort.dataset(prefix=f"S{context.seed}-")
-    classes = (
-        f" ({int(data.y.sum()):,} in the positive class, 'case')" if data.design.kind == "binary" else ""
-    )
+    classes = f" ({data.kind.tally(data.y, data.design)})" if data.kind.has_classes else ""
     split = f"; --test-fraction {paper_test / paper_samples:.3g} matches the paper" * (
         design not in ("survival", "noise")
     )

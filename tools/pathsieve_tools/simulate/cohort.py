@@ -19,16 +19,25 @@ class Cohort:
     pathways: list[Ints]
     effects: dict[str, dict[str, float]] = field(default_factory=dict)
     copy_number: Floats | None = None
+    assays: dict[str, Floats] = field(default_factory=dict)  # further ones, each of the first genes
 
     def dataset(self, prefix: str) -> Dataset:
         """Sample names start with `prefix`, so that one replicate can be another's new cohort."""
-        rows, columns = self.genes.shape
-        features = pd.DataFrame(index=[gene_name(gene) for gene in range(columns)])
-        sets = {pathway_name(i): features.index[members].tolist() for i, members in enumerate(self.pathways)}
+        assays, rows = {"expression": self.genes, **self.assays}, len(self.genes)
+        features = pd.DataFrame(
+            [(name, gene_name(gene)) for name, values in assays.items() for gene in range(values.shape[1])],
+            columns=["assay", "gene"],
+        )
+        features.index = (features["assay"] + ":" + features["gene"]).str.removeprefix("expression:")
+        of_gene = features.groupby("gene").groups
+        sets = {
+            pathway_name(i): [name for gene in members for name in of_gene[gene_name(gene)]]
+            for i, members in enumerate(self.pathways)
+        }
         return Dataset.create(
-            self.genes,
+            np.hstack(list(assays.values())) if self.assays else self.genes,
             self.clinical.set_axis([f"{prefix}{row + 1}" for row in range(rows)]),
-            features,
+            features if self.assays else features[[]],
             self.design,
             None if self.copy_number is None else {"copy_number": self.copy_number},
             gene_sets=GeneSets.match(sets, features.index),

@@ -20,6 +20,8 @@ from .cohort import (
 
 _COVARIATES = ("E1", "E2", "E3", "E4", "E5")
 _BINARY = Design("outcome", "binary", positive="case", negative="control", covariates=_COVARIATES)
+_SUBTYPES = {"A": 0.45, "B": 0.27, "C": 0.18, "D": 0.1}
+_MULTICLASS = Design("outcome", "multiclass", classes=tuple(_SUBTYPES))
 _CONTINUOUS = Design("outcome", "continuous")
 _SURVIVAL = Design("time", "survival", event="event", covariates=_COVARIATES)
 _COVARIATE_EFFECTS = {"E1": 1.5, "E2": 2.25, "E3": 3.0, "E4": -1.5}
@@ -133,6 +135,9 @@ def noise(
     if outcome_type == "binary":
         clinical["outcome"] = _labels(rng.permutation(samples) < round(case_fraction * samples))
         design = _BINARY
+    elif outcome_type == "multiclass":
+        clinical["outcome"] = _subtypes(rng, samples)
+        design = replace(_MULTICLASS, covariates=_COVARIATES)
     elif outcome_type == "survival":
         death, censoring = rng.exponential(1, samples), rng.exponential(2, samples)
         clinical["time"], clinical["event"] = np.minimum(death, censoring), (death <= censoring).astype(int)
@@ -166,6 +171,42 @@ def survival(rng: np.random.Generator, samples: int, features: int, *, strength:
     }
     design = Design("years", "survival", event="event", covariates=("age", "stage"))
     return Cohort(genes, clinical.assign(true_log_hazard=risk), design, pathways, truth)
+
+
+def classes(rng: np.random.Generator, samples: int, features: int, *, strength: float) -> Cohort:
+    """Four subtypes. In each but the commonest, the genes of one pathway are shifted."""
+    genes, pathways = autoregressive(rng, samples, features, 0.5), even_pathways(features)
+    clinical = pd.DataFrame({"outcome": _subtypes(rng, samples), "age": rng.normal(60, 10, samples).round()})
+    shifts, effects = np.zeros(features), {}
+    for third, (label, shift) in enumerate({"B": 0.7, "C": -0.7, "D": 0.9}.items()):
+        number = third * len(pathways) // 3
+        genes[np.ix_(clinical["outcome"] == label, pathways[number])] += shift * strength
+        effects[pathway_name(number)] = shifts[pathways[number]] = shift * strength
+    truth = {"pathway": effects, "feature": gene_effects(shifts)}
+    return Cohort(genes, clinical, replace(_MULTICLASS, covariates=("age",)), pathways, truth)
+
+
+def assays(rng: np.random.Generator, samples: int, features: int, *, strength: float) -> Cohort:
+    """One pathway acts through its genes' expression, and another through their proteins alone."""
+    genes, pathways = autoregressive(rng, samples, features, 0.5), even_pathways(features)
+    measured = max(features // 5, 5)
+    proteins = 0.4 * genes[:, :measured] + 0.9 * autoregressive(rng, samples, measured, 0.5)
+    by_gene, by_protein = len(pathways) // 2, pathways[0][:measured]
+    log_odds = strength * (
+        0.15 * genes[:, pathways[by_gene]].sum(axis=1) - 0.2 * proteins[:, by_protein].sum(axis=1)
+    )
+    clinical = pd.DataFrame({"outcome": _labels(log_odds + rng.logistic(size=samples) > 1.5)})
+    truth = {"pathway": {pathway_name(by_gene): 0.15 * strength, pathway_name(0): -0.2 * strength}}
+    further = {"protein": proteins, "noise": rng.standard_normal((samples, features))}
+    return Cohort(genes, clinical, replace(_BINARY, covariates=()), pathways, truth, assays=further)
+
+
+PLANTED = {"survival": survival, "classes": classes, "assays": assays}
+
+
+def _subtypes(rng: np.random.Generator, samples: int) -> list[str]:
+    ends = np.cumsum(list(_SUBTYPES.values())) * samples
+    return np.take(list(_SUBTYPES), np.searchsorted(ends, rng.permutation(samples) + 0.5)).tolist()
 
 
 def _covariates(rng: np.random.Generator, samples: int) -> pd.DataFrame:
