@@ -39,7 +39,8 @@ def test_it_predicts_what_the_commands_do(kind, steps, cli, tmp_path):
         assert cli("import", *files, "--outcome", "y", "--covariates", "age,sex")[0] == 0
     last = tmp_path / "old"
     for number, step in enumerate((steps or "impute | fit-model --model blend").split(" | ")):
-        assert cli(*step.split(), last, "--seed", 3, "-o", last := tmp_path / str(number))[0] == 0
+        assert cli(*step.split(), last, "--seed", 3, "-o", tmp_path / str(number))[0] == 0
+        last = tmp_path / str(number)
     cli("predict", tmp_path / "new", "--model", last, "-o", tmp_path / "out")
     expected = ps.read(tmp_path / "out").tables["predictions"]
 

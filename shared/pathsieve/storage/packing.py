@@ -41,7 +41,7 @@ def pack(value: Any) -> dict[str, Any]:
 
 
 def unpack(packed: Mapping[str, Any]) -> Any:
-    arrays = packed["arrays"]
+    arrays = packed.get("arrays", {})  # concatenating drops an empty mapping
 
     def decode(item: dict[str, Any]) -> Any:
         match item:
