@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     citations=(options.NADEAU_BENGIO,),
     tables=(
         Table("comparison-notes", "what was decided for you, such as a normalisation", is_shown=False),
+        Table("confounding", "the batches or studies that predict the outcome by themselves", is_shown=False),
         Table("fits", "each fit's time, size, warnings and errors", is_shown=False),
         Table("selections", "the pathways, features and interactions that each fit used", is_shown=False),
     ),
@@ -39,6 +40,8 @@ def cross_validate(
     folds: options.FoldsOption = None,
     test_fraction: options.TestFractionOption = None,
     repeats: options.RepeatsOption = None,
+    leave_out: options.LeaveOutOption = None,
+    validate: options.ValidateOption = None,
     horizon: options.HorizonOption = None,
     baselines: options.BaselinesOption = True,
     only_split: Annotated[
@@ -88,4 +91,4 @@ def cross_validate(
         f"{len(comparison.cohort.samples):,} samples; seconds a fit: "
         f"{', '.join(f'{seconds:.2g}' for seconds in times)}"
     )
-    return data.with_tables(tables)
+    return comparison.on(data).with_tables(tables)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pathsieve import registry
 from pathsieve.comparison import options
 from pathsieve.declarations.gene_sets import GeneSetsOption
-from pathsieve.declare import Context, Option, tool
+from pathsieve.declare import Context, Option, Table, tool
 from pathsieve.errors import UserError
 
 if TYPE_CHECKING:
@@ -34,18 +34,27 @@ if TYPE_CHECKING:
     },
     needs=("outcome",),
     citations=(options.NADEAU_BENGIO,),
+    tables=(
+        Table("validation", "each recipe's metrics in each validation cohort", is_shown=False),
+        Table("validation-predictions", "the predictions for the validation cohorts", is_shown=False),
+        Table(
+            "validation-cohorts", "each validation cohort's size, and whether it was aligned", is_shown=False
+        ),
+    ),
 )
 def run(
     data: Dataset,
     context: Context,
     *,
     gene_sets: GeneSetsOption = None,
+    validate: options.ValidateOption = None,
     preset: options.PresetOption = None,
     steps: options.StepsOption = None,
     recipe: options.RecipeOption = None,
     folds: options.FoldsOption = None,
     test_fraction: options.TestFractionOption = None,
     repeats: options.RepeatsOption = None,
+    leave_out: options.LeaveOutOption = None,
     horizon: options.HorizonOption = None,
     baselines: options.BaselinesOption = True,
     scored: Annotated[
@@ -67,9 +76,12 @@ def run(
     normalising raw counts or checking genotypes: `impute | pathway-map | pathway-test | fit-model --model
     blend`. Start with `report.html`; `model.h5ad` is for `predict`. An interrupted run resumes
     from its finished splits when it is given the same folder again.
+
+    With --validate, the best recipe is still chosen by the folds alone. It and the baselines are then
+    scored in each other study, in `validation.tsv`.
     """
     given = {name: value for name, value in locals().items() if name not in ("data", "context", "scored")}
-    from pathsieve.comparison import collect, crossval, plan
+    from pathsieve.comparison import collect, crossval, plan, validation
     from pathsieve.comparison.results import gather, selection_frequencies
     from pathsieve.comparison.scoring import Scores
     from pathsieve.comparison.verdict import verdict_of
@@ -77,27 +89,28 @@ def run(
     from pathsieve.steps import recorded
 
     comparison = plan.comparison_for(data, context, **given)
-    data = replace(data, design=comparison.cohort.design)  # with the horizon
+    data = comparison.on(data)
     checkpoints = context.output and context.output / ".finished-splits"
     compared = data.with_tables(
         collect.collected(comparison, context, scored)
         if scored
         else crossval.cross_validate(comparison, context, checkpoints)
     )
-    compared = recorded(compared, run, given, context)
 
     scores = Scores(gather([compared]))
     verdict = verdict_of(scores)
+    best = next(contender for contender in comparison.contenders if contender.label == verdict.recipe)
     final = data
-    for step in next(
-        contender for contender in comparison.contenders if contender.label == verdict.recipe
-    ).recipe:
+    for step in best.recipe:
         try:
             final = crossval.apply_step(step, final, replace(context, shows="nothing"))
         except UserError as error:
             raise UserError(
                 f"Fitting the best recipe on all samples failed in {step.tool.name}: {error}"
             ) from error
+
+    validated = validation.validated(comparison, best, final, context)
+    compared = recorded(compared.with_tables(validated), run, given, context)
 
     present = table_names(final)
     report = registry.tool("report")
@@ -108,6 +121,9 @@ def run(
         "report.pdf": report(*reported, format="pdf"),
         "metrics.tsv": scores.table,
         "differences.tsv": scores.differences,
+        "validation.tsv": validated.get(validation.METRICS),
+        "validation-predictions.tsv": validated.get(validation.PREDICTIONS),
+        "left-out.tsv": validation.by_left_out_study(scores.results),
         "fits.tsv": scores.results.fits,
         "predictions.tsv": scores.results.predictions,
         "selections.tsv": selection_frequencies(scores.results),
@@ -121,5 +137,6 @@ def run(
     }
     if checkpoints:
         context.after_output = lambda: shutil.rmtree(checkpoints, ignore_errors=True)
-    context.say(" ".join([verdict.headline, *verdict.details[:1]]))
+    elsewhere = validation.summary_of(validated, best.label, scores.main_metric)
+    context.say(" ".join([verdict.headline, *verdict.details[:1], *elsewhere]))
     return files

@@ -15,6 +15,7 @@ import pandas as pd
 from pathsieve import registry
 from pathsieve.base.context import Context
 from pathsieve.base.parallel import thread_stream
+from pathsieve.comparison.confounding import CONFOUNDING
 from pathsieve.comparison.plan import BASELINE, NOTES, Comparison, Contender, Split
 from pathsieve.comparison.results import Tables, concatenated, distinct_warnings, failure_tables, split_tables
 from pathsieve.data import Dataset
@@ -65,13 +66,15 @@ def cross_validate(
 
 
 def finished_tables(tables: Tables, comparison: Comparison, context: Context, is_one_task: bool) -> Tables:
-    """With the presets' names and the notes, once the user has been told of any trouble."""
+    """With the names of presets and studies, and the notes, once the user has been told of any trouble."""
     _tell_troubles(tables["fits"], context, is_one_task)
     names = {contender.label: contender.name for contender in comparison.contenders}
     fits = tables["fits"].assign(name=tables["fits"]["recipe"].map(names))
-    return {**tables, "fits": fits} | (
-        {NOTES: pd.DataFrame({"note": comparison.notes})} if comparison.notes else {}
-    )
+    tables = {**tables, "fits": fits, CONFOUNDING: comparison.confounded}
+    if left_out := {split.fold: split.left_out for split in comparison.splits if split.left_out}:
+        for name in tables.keys() & {"fits", "predictions"}:
+            tables[name] = tables[name].assign(left_out=tables[name]["fold"].map(left_out))
+    return tables | ({NOTES: pd.DataFrame({"note": comparison.notes})} if comparison.notes else {})
 
 
 def apply_step(step: Step, data: Dataset, context: Context) -> Dataset:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
+from pathsieve.declarations.options import INPUT
 from pathsieve.declare import Citation, Option
 
 NADEAU_BENGIO = Citation(
@@ -48,6 +49,26 @@ TestFractionOption = Annotated[
 RepeatsOption = Annotated[
     int | None,
     Option("Times to split afresh; 1 with folds and 10 with a test fraction.", minimum=1, maximum=1000),
+]
+LeaveOutOption = Annotated[
+    str | None,
+    Option(
+        "For pooled studies, instead of folds: the clinical column that names each sample's study or batch. "
+        "Each is held out in turn, so a model gains nothing by recognising it.",
+        label="Leave out one study at a time",
+        column_of=INPUT,
+    ),
+]
+ValidateOption = Annotated[
+    list[Path] | None,
+    Option(
+        "Another study, imported with the same outcome. Models use only the features that all cohorts "
+        "share, and `run` scores them in each study, aligned if it is on another scale.",
+        label="Validation cohorts",
+        repeatable=True,
+        formats=("h5ad",),
+        takes_title="cohort",
+    ),
 ]
 HorizonOption = Annotated[
     float | None,

@@ -7,10 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from pathsieve import recipes
 from pathsieve.base.arrays import Mask
 from pathsieve.base.context import Context
-from pathsieve.comparison import presets
+from pathsieve.comparison import other_studies, presets
+from pathsieve.comparison.confounding import confounding, warnings_of
+from pathsieve.comparison.leave_out import held_out_levels
 from pathsieve.data import Dataset
 from pathsieve.errors import UserError
 from pathsieve.folds import outer_folds, outer_split
@@ -48,6 +52,7 @@ class Split:
     repeat: int
     fold: int
     test: Mask
+    left_out: str = ""  # the study or batch that it holds out, if it is one
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +62,16 @@ class Comparison:
     baselines: list[Contender]
     splits: list[Split]
     notes: list[str]  # what was decided for the user, in sentences
+    studies: dict[str, Dataset]  # to validate in, by name
+    confounded: pd.DataFrame  # the batch columns that predict the outcome by themselves
 
     @property
     def contenders(self) -> list[Contender]:
         return self.recipes + self.baselines
+
+    def on(self, data: Dataset) -> Dataset:
+        """The whole dataset as the comparison sees its cohort: with the horizon, on the shared features."""
+        return replace(data, design=self.cohort.design, features=self.cohort.features)
 
 
 def comparison_for(
@@ -74,6 +85,8 @@ def comparison_for(
     folds: int | None = None,
     test_fraction: float | None = None,
     repeats: int | None = None,
+    leave_out: str | None = None,
+    validate: Sequence[Path | Dataset] | None = None,
     horizon: float | None = None,
     baselines: bool = True,
 ) -> Comparison:
@@ -82,11 +95,27 @@ def comparison_for(
     if held_out := len(data.held_out.samples):
         context.warn(f"The {held_out:,} samples that `split` held out take no part in the comparison.")
     cohort = data.with_horizon(horizon).training
-    splits = splits_for(cohort, folds, test_fraction, repeats, context.seed)
+    if leave_out is None:
+        splits = splits_for(cohort, folds, test_fraction, repeats, context.seed)
+    elif folds or test_fraction or repeats:
+        raise UserError("--leave-out makes its own splits. Leave out --folds, --test-fraction and --repeats.")
+    else:
+        if cohort.design.group == leave_out:  # a single training study could not be folded for tuning
+            cohort = replace(cohort, design=replace(cohort.design, group=None))
+        levels = held_out_levels(cohort, leave_out).items()
+        splits = [Split(1, fold, test, level) for fold, (level, test) in enumerate(levels, start=1)]
+
+    notes = []
+    if studies := other_studies.opened(validate or (), cohort, context):
+        cohort = other_studies.on_shared_features(cohort, studies)
+        if (shared := len(cohort.candidates)) < len(data.candidates):
+            notes.append(
+                f"Only the {shared:,} of {len(data.candidates):,} features that all cohorts have were used."
+            )
 
     given = [("", each) for text in steps or () for each in recipes.parse(text, context.permitted_files)]
     given += [("", each) for path in recipe or () for each in recipes.read(path, context.permitted_files)]
-    named, notes = [], []
+    named = []
     for name in preset or (() if given else ("default",)):
         own, decided = presets.preset(name, cohort, bool(gene_sets))
         named.append((name, own))
@@ -95,9 +124,12 @@ def comparison_for(
     notes += _unused_layers(cohort, contenders)
     for note in (notes := list(dict.fromkeys(notes))):
         context.say(note)
-    return Comparison(
-        cohort, contenders, _baselines(cohort, contenders[0].recipe) if baselines else [], splits, notes
-    )
+    batches = [step.options.get("batch") for each in contenders for step in each.recipe]
+    confounded = confounding(cohort, leave_out, *batches)
+    for warning in warnings_of(confounded[confounded["column"] != leave_out]):
+        context.warn(warning)
+    plain = _baselines(cohort, contenders[0].recipe) if baselines else []
+    return Comparison(cohort, contenders, plain, splits, notes, studies, confounded)
 
 
 def splits_for(
@@ -148,7 +180,7 @@ def _baselines(data: Dataset, like: Recipe) -> list[Contender]:
         Contender(BASELINE + model, presets.baseline(model, like, data)) for model in ("ridge", "lasso")
     ]
     only, without = OF_ASSAYS
-    assays = list(data.assays)
+    assays = [name for name, each in data.assays.items() if data.features["eligible"].iloc[each].any()]
     if len(assays) > 1:
         baselines += [Contender(only + name, like, assays=(name,)) for name in assays]
     if len(assays) > 2:

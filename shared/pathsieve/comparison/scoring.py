@@ -172,7 +172,8 @@ class Scores:
             return np.nan, np.nan, np.nan
         value = float(defined[:, 0].mean())
         ends = list(np.quantile(defined[:, 1:].mean(axis=0), [0.025, 0.975])) if defined.shape[1] > 1 else []
-        if len(defined) > 1:
+        # Studies are no random splits: their interval is for these studies, each of which is shown too.
+        if len(defined) > 1 and "left_out" not in self.results.fits:
             from scipy.special import stdtrit
 
             error = np.sqrt((1 / len(defined) + self._overlap) * defined[:, 0].var(ddof=1))

@@ -24,7 +24,7 @@ def profile_tables(train: Dataset) -> dict[str, pd.DataFrame]:
         features["scale"] = (
             annotations["assay"].map(found) if "assay" in annotations else next(iter(found.values()))
         )
-    return {FEATURES: features.join(annotations), COVARIATES: _covariates(train)}
+    return {FEATURES: features.join(annotations), COVARIATES: covariate_profile(train)}
 
 
 def after_step(train: Dataset, rescale: Callable[[Dataset], Dataset]) -> dict[str, Any]:
@@ -46,7 +46,7 @@ def _summaries(data: Dataset) -> dict[str, Floats]:
     return {"mean": means, "sd": spreads, "measured": counts / len(data.samples)}
 
 
-def _covariates(data: Dataset) -> pd.DataFrame:
+def covariate_profile(data: Dataset) -> pd.DataFrame:
     """One row for a number, with its summaries; one row for each level of a category, commonest first."""
     rows: list[tuple[Any, ...]] = []
     for name in data.design.covariates:
