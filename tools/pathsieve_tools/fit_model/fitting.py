@@ -78,7 +78,7 @@ def fit(
 def _inner_scores(train: Dataset, problem: Problem, fitted: Fit, model: FittedModel) -> InnerScores:
     outcomes = [fold.validation.y for fold in problem.folds]
     return InnerScores(
-        scores=np.concatenate(fitted.validation),
+        scores=np.concatenate(fitted.validation) if len(fitted.validation) else np.zeros(0),
         y=np.concatenate(outcomes),
         folds=np.repeat(np.arange(len(outcomes)), [len(y) for y in outcomes]),
         scale=fitted.scale,
