@@ -14,7 +14,7 @@ from pathsieve import registry
 from pathsieve.data import Dataset, Design
 
 STEPS = {
-    "binary": [(), ("resample",), ("ogs-screen",), ("resample", "ogs-screen")],
+    "binary": [(), ("ogs-screen",)],
     "continuous": [(), ("ogs-screen",)],
     "survival": [(), ("ogs-screen",)],
 }

@@ -115,9 +115,11 @@ def test_a_main_effect_test_selects_features_and_is_not_repeated_as_a_p_value():
 
 
 @pytest.mark.parametrize("method", ["smote-tomek", "rus"])
-def test_balancing_changes_the_selection_scores_and_not_the_p_values(method):
+def test_balancing_changes_the_selection_only_on_request_and_never_the_p_values(method):
     data = cohort()
-    plain, balanced = results(data), results(registry.tool("resample")(data, method=method))
+    resampled = registry.tool("resample")(data, method=method)
+    plain, balanced = results(data), results(resampled, select_on="balanced")
+    pd.testing.assert_frame_equal(results(resampled), plain)
     np.testing.assert_allclose(balanced["p_value"], plain["p_value"])
     assert not np.allclose(balanced["score"], plain["score"])
 
@@ -146,7 +148,7 @@ def test_classes_that_main_effects_separate_give_no_hits(balance):
     data = registry.tool("resample")(data.with_values(data.values() + 3 * data.y[:, None]), method=balance)
     tested = skat_test(data)
     assert "main effects separate the classes" in warnings_of(tested)
-    assert (tested.tables["set-tests"]["p_value"] == 1).all() and not tested.interactions
+    assert tested.tables["set-tests"]["p_value"].isna().all() and not tested.interactions
 
 
 @pytest.mark.parametrize("kind", ["binary", "continuous"])
@@ -260,3 +262,24 @@ def test_rare_variants_in_rare_cases_get_p_values_near_the_exact_ones():
         found = results(data, interactions="none", test=test).loc["gene"]
         assert 10 ** -found["score"] < exact / 15
         assert exact / 1.5 < found["p_value"] < exact * 1.5
+
+
+def test_noise_that_differs_with_a_covariate_is_no_interaction():
+    p_values = []
+    for seed in range(6):
+        data = cohort("continuous", seed=seed)
+        noisier = data.y * np.where(data.samples["smoker"] == "yes", 4, 1)
+        p_values += results(replace(data, samples=data.samples.assign(y=noisier)))["p_value"].tolist()
+    assert np.mean(np.array(p_values) < 0.05) < 0.1 and 0.4 < np.mean(p_values) < 0.6
+
+
+@pytest.mark.parametrize("interactions", ["gxe", "gxg"])
+def test_a_joint_test_of_features_that_the_outcome_chose_gives_no_p_values(interactions):
+    filtered = registry.tool("prefilter")(cohort(), top=20)
+    found = results(filtered, interactions=interactions, null="covariates")
+    assert found["p_value"].isna().all() and found["score"].notna().any()
+
+
+def test_many_classes_are_refused_before_anything_runs():
+    with pytest.raises(UserError, match="this one is multiclass"):
+        skat_test.check(skat_test.bind({}), {"outcome", "covariates", "gene_sets", "log_scale"}, "multiclass")

@@ -10,6 +10,7 @@ from pathsieve.base.context import Context
 from pathsieve.data import Covariates, Dataset
 from pathsieve.errors import examples
 from pathsieve.settests.null_models import NullModel
+from pathsieve.settests.unequal_variances import reweighted
 
 _FEWEST_SPARE_SAMPLES = 5
 # Tumour against normal leaves 3% to 10% of the deviance, and subtypes defined by expression about 25%.
@@ -29,7 +30,11 @@ class FittedNull:
 
     def with_main_effects(self, factor: Floats) -> "FittedNull":
         """The same, with a random effect whose covariance is proportional to `factor` `factor`'."""
-        return replace(self, model=converged(self.data.kind.null_model(self.data.y, self.covariates, factor)))
+        kind, y = self.data.kind, self.data.y
+        model = converged(kind.null_model(y, self.covariates, factor))
+        return replace(
+            self, model=reweighted(model, y, self.covariates, factor) if kind.has_free_scale else model
+        )
 
     def require_overlap(self) -> None:
         """Refuse a main-effects null that leaves next to nothing of a binary outcome to explain."""

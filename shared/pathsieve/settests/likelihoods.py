@@ -41,13 +41,16 @@ class Likelihood:
 
 
 class Gaussian(Likelihood):
-    """Least squares, at unit variance."""
+    """Least squares, with the samples' noise in proportion to `spreads`."""
 
     has_free_scale = True
 
+    def __init__(self, spreads: Floats | float = 1.0) -> None:
+        self._spreads = spreads
+
     def at(self, y: Floats, predictor: Floats) -> Linearized:
-        residuals = y - predictor
-        return Linearized(lambda rows: rows, residuals, np.vecdot(residuals, residuals))
+        residuals = (y - predictor) / self._spreads
+        return Linearized(lambda rows: rows / self._spreads, residuals, np.vecdot(residuals, residuals))
 
 
 class Binomial(Likelihood):

@@ -7,7 +7,7 @@ import numpy as np
 
 from pathsieve.base.arrays import Floats
 from pathsieve.settests.lanczos import sketch_spectrum
-from pathsieve.settests.likelihoods import LIKELIHOODS, Linearized
+from pathsieve.settests.likelihoods import LIKELIHOODS, Likelihood, Linearized
 from pathsieve.stats.gram import DOUBLE_NOISE, gram_factor, gram_of
 
 _MAX_ITERATIONS = 100
@@ -54,12 +54,16 @@ def main_effect_factor(blocks: Iterable[Floats]) -> Floats:
 
 
 def fit_null(y: Floats, outcome: str, covariates: Floats, factor: Floats | None = None) -> NullModel:
+    """As `fit_likelihood`, for the `outcome` that is a key of `LIKELIHOODS`."""
+    return fit_likelihood(LIKELIHOODS[outcome], y, covariates, factor)
+
+
+def fit_likelihood(likelihood: Likelihood, y: Floats, covariates: Floats, factor: Floats | None) -> NullModel:
     """Fit y on an intercept, `covariates`, and a random effect with covariance tau `factor` `factor`'.
 
-    `outcome` is a key of `LIKELIHOODS`. tau is found by REML, inside penalised quasi-likelihood
-    (Breslow and Clayton 1993) unless the outcome is continuous.
+    tau is found by REML, inside penalised quasi-likelihood (Breslow and Clayton 1993) unless the
+    outcome is continuous.
     """
-    likelihood = LIKELIHOODS[outcome]
     free_scale = likelihood.has_free_scale
     fixed = orthonormal(covariates - covariates.mean(axis=0), 1e-9)
     if likelihood.has_intercept:

@@ -34,6 +34,7 @@ CITATIONS = (
         "log_scale",
         *["covariates"] * (options["interactions"] == "gxe"),
     ),
+    outcomes=("binary", "continuous", "survival"),
     citations=CITATIONS,
     tables=(
         Table(
@@ -90,6 +91,16 @@ def skat_test(
             advanced=True,
         ),
     ] = 100,
+    select_on: Annotated[
+        Literal["real", "balanced"],
+        Option(
+            "After `resample`, select sets on the real samples, or as published on the balanced ones, "
+            "which passes most sets even when none has an effect.",
+            label="Samples to select on",
+            advanced=True,
+            only_for={"interactions": ("gxe", "none")},
+        ),
+    ] = "real",
     iterate: Annotated[
         bool,
         Option(
@@ -120,13 +131,12 @@ def skat_test(
     With `--interactions gxg`, a set holds the pairs within a selected pathway, or between it and any other
     pathway. Only real samples are used, and the pairs that were found singly go in the table `pairs`.
 
-    P-values come from real training samples, one from each group. After `resample`, sets are selected on
-    the balanced samples. A test of the genes themselves gives no p-values once an earlier step has used
-    the outcome.
+    P-values come from real training samples, one from each group. A test that main effects can pass gives
+    no p-values once an earlier step has chosen features by the outcome.
     """
     from pathsieve_tools.skat_test.pathway_tests import Settings, select_pathways
 
-    settings = Settings(interactions, null, weights, test, permutations)
+    settings = Settings(interactions, null, weights, test, permutations, select_on)
     if interactions == "gxg":
         from pathsieve_tools.skat_test.gene_gene import select_gene_pairs
 

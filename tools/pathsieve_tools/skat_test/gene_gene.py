@@ -19,7 +19,7 @@ from pathsieve.steps import Learned
 from pathsieve_tools.skat_test import nulls
 from pathsieve_tools.skat_test.gene_gene_table import pair_sets_table
 from pathsieve_tools.skat_test.iteration import Iteration, iterate, with_pair_covariates
-from pathsieve_tools.skat_test.pathway_tests import Settings, check
+from pathsieve_tools.skat_test.pathway_tests import Settings, check, without_biased_p_values
 from pathsieve_tools.skat_test.terms import Terms
 
 # The share of pure noise in which some whole set passes: the paper's median, and a stricter bar for
@@ -75,9 +75,8 @@ class _Selection:
         selected[singles.ravel()] = True
         names = train.features.index.to_numpy()
         if replayed is None:
-            tables["set-tests"] = pair_sets_table(
-                train.pathways, sets, scan, whole, singles, self.settings.label
-            )
+            tests = pair_sets_table(train.pathways, sets, scan, whole, singles, self.settings.label)
+            tables["set-tests"] = without_biased_p_values(tests, train, self.context, self.settings)
         if iteration:
             tables["pairs"] = iteration.pairs.assign(first=names[singles[:, 0]], second=names[singles[:, 1]])
         return Learned(

@@ -11,6 +11,7 @@ from pathsieve.data import Covariates, Dataset, Pathways
 from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.modeling.nulls import FittedNull, UntestableError, testable_samples
+from pathsieve.modeling.pathway_tables import with_earlier_results
 from pathsieve.settests.scan import Scan, scan_sets
 from pathsieve.settests.statistics import SET_TESTS, Method
 from pathsieve.stats.scaling import standardized
@@ -33,6 +34,7 @@ class Settings:
     weights: str
     test: str
     permutations: int
+    select_on: str
 
     @property
     def with_main_effects(self) -> bool:
@@ -57,22 +59,20 @@ def select_pathways(train: Dataset, context: Context, settings: Settings) -> Lea
         log_p, selection = _Tester(train, context, settings, coding, pathways).run()
         note, testable = "", True
     except UntestableError as reason:
-        log_p, selection = np.zeros(len(pathways)), Scan(np.zeros(len(pathways)), 0.0)
+        log_p, selection = np.full(len(pathways), np.nan), Scan(np.zeros(len(pathways)), 0.0)
         note, testable = f"not tested: {reason}", False
         if len(pathways):
             context.warn(f"No set was tested or selected: {reason}.")
-    if settings.interactions == "none" and train.outcome_was_used:
-        log_p, note = np.full(len(pathways), np.nan), note or _WITHHELD
-        context.warn(f"No p-values are given: {_WITHHELD}. For p-values, run this step before any such step.")
 
     sizes = [len(members) for members in pathways.members]
     table = set_tests_table(pathways.names, sizes, settings.label, log_p, selection, note)
+    table = without_biased_p_values(table, train, context, settings)
     chosen = pathways.named(table["set"][table["selected"]])
     genes = _union(chosen)
     marks: dict[str, Any] = {"tables": {"set-tests": table}}
     if settings.interactions == "none":
         marks["features"] = {"selected": np.isin(np.arange(len(train.features)), genes)}
-        known = train.tables["pathways"] if screened is not None else _unscreened(pathways, selection)
+        known = train.tables["pathways"] if screened is not None else _unscreened(train, selection)
         marks["tables"]["pathways"] = known.assign(selected=known["pathway"].isin(chosen.names))
         gained = f"{len(genes):,} features"
     else:
@@ -98,8 +98,23 @@ def check(train: Dataset, context: Context, settings: Settings) -> None:
         context.warn(_JOINT)
 
 
-def _unscreened(pathways: Pathways, selection: Scan) -> pd.DataFrame:
-    return pathways.table().assign(strength=np.abs(selection.log_p) / np.log(10))
+def without_biased_p_values(
+    table: pd.DataFrame, train: Dataset, context: Context, settings: Settings
+) -> pd.DataFrame:
+    """A test that main effects can pass is no test of features that were chosen for their main effects."""
+    choosing = [
+        record for record in train.steps if record.steers_by_outcome and "resampling" not in record.makes
+    ]
+    if settings.with_main_effects or not choosing:
+        return table
+    context.warn(f"No p-values are given: {_WITHHELD}. For p-values, run this step before any such step.")
+    withheld = dict.fromkeys(table.filter(["p_value", "log10_p", "q_value", "p_at_least"]), np.nan)
+    return table.assign(**withheld, note=table["note"].replace("", _WITHHELD))
+
+
+def _unscreened(train: Dataset, selection: Scan) -> pd.DataFrame:
+    strengths = np.abs(selection.log_p) / np.log(10)
+    return with_earlier_results(train.pathways.table().assign(strength=strengths), train)
 
 
 def _union(pathways: Pathways) -> Ints:
@@ -121,7 +136,7 @@ class _Tester:
             raise UntestableError("there is nothing to test")
         if self.settings.interactions == "gxe" and not self.coding.columns:
             raise UntestableError("no covariate varies")
-        if not train.samples[["synthetic", "excluded"]].to_numpy().any():
+        if self.settings.select_on == "real" or not train.samples[["synthetic", "excluded"]].to_numpy().any():
             null = self._real_null()
             selection = self._scan(null, self.pathways.members, permutations)
             return selection.log_p if replayed else self._corrected(null, selection.log_p), selection
