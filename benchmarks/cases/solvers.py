@@ -46,13 +46,15 @@ def luad_screen(folder):
 @case
 def ogs_screen(scratch):
     x, _, membership = luad_screen(scratch)
-    ours = time_process("pathsieve ogs-screen luad.h5ad -o screened.h5ad", repeats=3, cwd=scratch)
+    ours = time_process(
+        "pathsieve ogs-screen luad.h5ad --form published -o screened.h5ad", repeats=3, cwd=scratch
+    )
     theirs = time_peer([peer("grpreg"), SCRIPTS / "grpreg.R", SCRIPTS / "problem.R"], cwd=scratch)
     _, their_errors, _ = numbers(theirs)
     errors = h5ad.read(scratch / "screened.h5ad").tables["selection-path"]["cv_loss"].to_numpy()
     shared = min(len(errors), len(their_errors))
     yield Comparison(
-        f"ogs-screen, whole process: 10 folds, {len(x)} x 3,000, {membership.shape[1]:,} GO BP sets",
+        f"Published screen, whole process: 10 folds, {len(x)} x 3,000, {membership.shape[1]:,} GO BP sets",
         ours,
         "cv.grpreg, its computation alone",
         theirs,

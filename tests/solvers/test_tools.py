@@ -97,12 +97,16 @@ def test_a_replay_fits_the_chosen_penalty_without_tuning(monkeypatch):
 
 
 def test_balancing_first_does_not_make_noise_look_predictive():
-    data = cohort("binary", strength=0)
+    assert np.mean([balanced_loss_against_null(seed) for seed in range(4)]) == pytest.approx(1, rel=0.02)
+
+
+def balanced_loss_against_null(seed):
+    data = cohort("binary", strength=0, seed=seed)
     balanced = run("resample", replace(data, design=replace(data.design, covariates=())), method="smote")
     losses = run("ogs-screen", balanced).tables["selection-path"]["cv_loss"]
     share = data.training.y.mean()
     null_deviance = -2 * (share * np.log(share) + (1 - share) * np.log(1 - share))
-    assert losses.min() == pytest.approx(null_deviance, rel=0.03)
+    return losses.min() / null_deviance
 
 
 def test_screen_says_what_is_wrong():

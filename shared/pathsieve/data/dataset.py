@@ -210,6 +210,11 @@ class Dataset:
         return self.gene_sets.among(self.features["candidate"].to_numpy(), gene_numbers(self.features))
 
     @property
+    def unfiltered(self) -> Dataset:
+        """With every candidate that there was before a filter used the outcome."""
+        return replace(self, features=self.features.assign(candidate=self.features["eligible"]))
+
+    @property
     def selected_pathways(self) -> Pathways | None:
         """The pathways that a screen chose, or None if none has run."""
         table = self.tables.get("pathways")

@@ -1,145 +1,169 @@
-"""Pose a dataset's pathways to the group solver, and read the selection from its path."""
+"""Select pathways by the overlapping group penalty, chosen by cross-validation."""
 
-from collections.abc import Mapping
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from pathsieve.base import memory
 from pathsieve.base.arrays import Floats
 from pathsieve.base.context import Context
-from pathsieve.data import Covariates, Dataset, Matrix
+from pathsieve.data import Covariates, Dataset, Pathways
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
-from pathsieve.solvers import (
-    COVARIATE_PRIOR_SD,
-    Fold,
-    Groups,
-    Path,
-    cross_validate,
-    fit_path,
-    prevalence_offset,
-)
+from pathsieve.modeling.each_class import against_rest, contrasted_classes, stacked
+from pathsieve.modeling.pathway_tables import with_earlier_results
+from pathsieve.modeling.screen_layout import Layout, LayoutWithMeans, whole_pathways
+from pathsieve.solvers import cross_validate, fit_path
 from pathsieve.steps import Learned
 
+# The best of many penalties beats the empty model by a little in about 4 of 10 runs on noise.
+_LEAST_GAIN = 2.0  # in held-out deviance: the price of one parameter
 
-class _Layout:
-    """The solver's columns: covariates, then the features that are in some pathway."""
 
-    def __init__(self, train: Dataset, mcp: bool) -> None:
-        self._covariates, self._mcp = Covariates.learn(train), mcp
-        members = train.pathways.members
-        self._features, places = np.unique(np.concatenate(members), return_inverse=True)
-        # Every fold reads these columns, and gathering them from the whole matrix is slow.
-        self._stored = train.matrix.values.take(self._features, axis=1)
-        self._fill = None if train.matrix.fill is None else train.matrix.fill[self._features]
-        free = len(self._covariates.columns)
-        self.width = free + len(self._features)
-        self._unpenalized = np.arange(self.width) < free
-        starts = np.cumsum([0, *map(len, members)])
-        self._membership = sparse.csc_array(
-            (np.ones(len(places), bool), places + free, starts), (self.width, len(members))
+@dataclass(frozen=True)
+class _Choice:
+    strengths: pd.Series = field(default_factory=lambda: pd.Series(dtype=float))  # of the selected pathways
+    penalty: float | None = None  # None if no pathway is selected
+    curve: pd.DataFrame | None = None
+
+
+@dataclass(frozen=True)
+class Screen:
+    """The options are those of `ogs-screen`. With many classes, each is screened against the rest."""
+
+    train: Dataset
+    context: Context
+    form: str
+    penalty: str
+    rule: str
+    folds: int
+
+    def run(self) -> Learned:
+        train, replayed = self.train, self.context.chosen
+        if replayed is None and not self._names:
+            raise UserError(
+                "No gene set has enough candidate features to screen. Keep more features with "
+                "`prefilter --top`, or lower `pathway-map --min-size`."
+            )
+        choices = {
+            label: self._tuned(label) if replayed is None else self._refitted(label, replayed[_key(label)])
+            for label in contrasted_classes(train)
+        }
+        chosen = {name for choice in choices.values() for name in choice.strengths.index}
+        selected = np.zeros(len(train.features), bool)
+        for members in (*train.pathways.named(chosen).members, *self._whole.named(chosen).members):
+            selected[members] = True
+        selected &= train.features["candidate"].to_numpy()
+        tables = stacked({label: self._tables(choice) for label, choice in choices.items()})
+        return Learned(
+            self._summary(choices, len(chosen), selected.sum()),
+            "outcome",
+            chosen={_key(label): choice.penalty for label, choice in choices.items()},
+            tables=tables | {"pathways": with_earlier_results(tables["pathways"], train)},
+            features={"selected": selected},
         )
 
-    def matrix(self, data: Dataset) -> Floats:
-        values = Matrix(self._stored, data.matrix.rows, data.matrix.mix, self._fill).read()
-        if np.isnan(values.sum()):
-            data.values(self._features)  # names the features with gaps, in an error
-        return np.hstack([self._covariates.encode(data), values])
+    @property
+    def _is_published(self) -> bool:
+        return self.form == "published"
 
-    def design(self, data: Dataset, weights: Floats | None = None) -> Groups:
-        return Groups(
-            self.matrix(data),
-            self._membership,
-            self._unpenalized,
-            mcp=self._mcp,
-            weights=weights,
-            prior_sd=COVARIATE_PRIOR_SD,
+    @cached_property
+    def _whole(self) -> Pathways:
+        """The pathways that may enter through their means."""
+        return self.train.pathways.named([]) if self._is_published else whole_pathways(self.train)
+
+    @property
+    def _names(self) -> set[str]:
+        return {*self.train.pathways.names, *self._whole.names}
+
+    @cached_property
+    def _layout(self) -> Layout:
+        train, covariates, rows = self.train, Covariates.learn(self.train), len(self.train.fitting.samples)
+        layout = (
+            Layout(train, covariates)
+            if self._is_published
+            else LayoutWithMeans(train, covariates, self._whole)
         )
-
-    def fold(self, data: Dataset, weights: Floats) -> Fold:
-        fitting, held_out = data.training.fitting, data.held_out
-        offset = prevalence_offset(fitting.y, data.training.real.y) if data.kind.has_classes else 0.0
-        return Fold(self.design(fitting, weights), fitting.y, self.matrix(held_out), held_out.y, offset)
-
-
-def screen(train: Dataset, context: Context, *, penalty: str, rule: str, folds: int) -> Learned:
-    mcp = penalty == "mcp"
-    strengths: Floats = np.zeros(len(train.pathways))
-    if context.chosen is not None and (context.chosen["penalty"] is None or not len(train.pathways)):
-        return _selection(train, strengths, None, {})
-    if not len(train.pathways):
-        raise UserError(
-            "No gene set has enough candidate features to screen. Keep more features with "
-            "`prefilter --top`, or lower `pathway-map --min-size`."
+        memory.require(
+            8 * rows * layout.width * (1 + 2 * min(self.context.threads, self.folds)),
+            f"screening {len(self.train.pathways):,} pathways of {rows:,} samples",
+            "Keep fewer features first with `prefilter --top`, or use fewer --threads.",
         )
-    layout, fitting, kind = _Layout(train, mcp), train.fitting, str(train.design.kind)
-    memory.require(
-        8 * len(fitting.samples) * layout.width * (1 + 2 * min(context.threads, folds)),
-        f"screening {layout.width:,} features of {len(fitting.samples):,} samples",
-        "Keep fewer features first with `prefilter --top`, or use fewer --threads.",
-    )
-    design = layout.design(fitting)
-    if context.chosen is not None:
-        level = context.chosen["penalty"]
-        path = fit_path(design, fitting.y, kind, np.array([level]))
+        return layout
+
+    def _refitted(self, label: str, penalty: float | None) -> _Choice:
+        if penalty is None or not self._names:
+            return _Choice()
+        fitting = against_rest(self.train.fitting, label)
+        design = self._layout.design(fitting, mcp=self.penalty == "mcp")
+        path = fit_path(design, fitting.y, fitting.kind, np.array([penalty]))
         if not path.converged[0]:
             raise UserError("The pathway selection did not converge at its chosen penalty. Try `--rule 1se`.")
-        return _selection(train, _strengths(path, 0, len(strengths)), level, {})
+        strengths = self._layout.strengths(path)[0]
+        return _Choice(strengths[strengths > 0], penalty)
 
-    parts = inner_folds(train, context, folds, samplers_only=True)
-    if len(parts) < folds:
-        context.warn(f"There are too few samples of one kind for {folds} folds, so {len(parts)} are used.")
-    builders = [partial(layout.fold, part, design.l1) for part in parts]
-    tuning = cross_validate(
-        design, fitting.y, kind, builders, threads=context.threads, progress=context.progress
-    )
-    best, path = tuning.choose(rule), tuning.path
-    if doubt := tuning.doubt():
-        context.warn(doubt)
-    curve = pd.DataFrame(
-        {
-            "penalty": path.penalties,
-            "pathways": np.count_nonzero(path.block_norms, axis=1),
-            "cv_loss": tuning.errors,
-            "cv_se": tuning.standard_errors,
-            "chosen": np.arange(len(path.penalties)) == best,
-            "converged": tuning.usable,
-        }
-    )
-    strengths = _strengths(path, best, len(strengths))
-    level = float(path.penalties[best]) if strengths.any() else None
-    return _selection(train, strengths, level, {"selection-path": curve})
-
-
-def _strengths(path: Path, place: int, count: int) -> Floats:
-    strengths = np.zeros(count)
-    strengths[path.blocks] = path.block_norms[place]
-    return strengths
-
-
-def _selection(
-    train: Dataset, strengths: Floats, penalty: float | None, tables: Mapping[str, pd.DataFrame]
-) -> Learned:
-    pathways, chosen = train.pathways, np.flatnonzero(strengths)
-    selected = np.zeros(len(train.features), bool)
-    for place in chosen:
-        selected[pathways.members[place]] = True
-    table = pathways.table().assign(selected=strengths > 0, strength=strengths)
-    table = table.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
-    if len(chosen):
-        summary = (
-            f"selected {len(chosen):,} of {len(pathways):,} pathways, with {selected.sum():,} features, "
-            f"at penalty {penalty:.3g}"
+    def _tuned(self, label: str) -> _Choice:
+        context, layout, fitting = self.context, self._layout, against_rest(self.train.fitting, label)
+        design = layout.design(fitting, mcp=self.penalty == "mcp")
+        parts = inner_folds(self.train, context, self.folds, samplers_only=self._is_published)
+        if len(parts) < self.folds:
+            context.warn(
+                f"There are too few samples of one kind for {self.folds} folds, so {len(parts)} are used."
+            )
+        builders = [partial(layout.fold, against_rest(part, label), design) for part in parts]
+        tuning = cross_validate(
+            design, fitting.y, fitting.kind, builders, threads=context.threads, progress=context.progress
         )
-    else:
-        summary = f"none of {len(pathways):,} pathways improves the cross-validated prediction; none selected"
-    return Learned(
-        summary,
-        "outcome",
-        chosen={"penalty": penalty},
-        tables={"pathways": table, **tables},
-        features={"selected": selected},
-    )
+        if doubt := tuning.doubt():
+            context.warn(doubt)
+        best, path = tuning.choose(self.rule), tuning.path
+        if not self._is_published and _deviance_gained(tuning.errors, self.train) < _LEAST_GAIN:
+            best = 0
+        strengths = layout.strengths(path)
+        curve = pd.DataFrame(
+            {
+                "penalty": path.penalties,
+                "pathways": np.count_nonzero(strengths, axis=0),
+                "cv_loss": tuning.errors,
+                "cv_se": tuning.standard_errors,
+                "chosen": np.arange(len(path.penalties)) == best,
+                "converged": tuning.usable,
+            }
+        )
+        selected = strengths[best][strengths[best] > 0]
+        return _Choice(selected, float(path.penalties[best]) if len(selected) else None, curve)
+
+    def _tables(self, choice: _Choice) -> dict[str, pd.DataFrame]:
+        table = self.train.pathways.table()
+        if len(by_mean_alone := choice.strengths.index.difference(table["pathway"])):
+            table = pd.concat([table, self._whole.named(by_mean_alone).table()], ignore_index=True)
+        strengths = choice.strengths.reindex(table["pathway"], fill_value=0.0).to_numpy()
+        table = table.assign(selected=strengths > 0, strength=strengths)
+        tables = {
+            "pathways": table.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
+        }
+        return tables if choice.curve is None else tables | {"selection-path": choice.curve}
+
+    def _summary(self, choices: dict[str, _Choice], pathways: int, features: int) -> str:
+        total = len(self._names)
+        if not pathways:
+            return f"none of {total:,} pathways improves the cross-validated prediction; none selected"
+        details = [
+            f"{len(choice.strengths):,} for {label!r}" if label else f"at penalty {choice.penalty:.3g}"
+            for label, choice in choices.items()
+        ]
+        return (
+            f"selected {pathways:,} of {total:,} pathways, with {features:,} features, {', '.join(details)}"
+        )
+
+
+def _deviance_gained(errors: Floats, train: Dataset) -> float:
+    """By the best penalty over the first, at which nothing is selected."""
+    gain = (errors[0] - errors.min()) * len(train.real.samples)
+    return gain / (errors[0] or 1.0) if train.kind.has_free_scale else gain
+
+
+def _key(label: str) -> str:
+    return f"penalty for {label}" if label else "penalty"

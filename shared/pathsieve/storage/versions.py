@@ -18,6 +18,8 @@ _MADE_IN_1 = {
     "fit-model": ["model"],
     "predict": ["predictions"],
 }
+# Options that are new since, with the values at which a step does as it did then.
+_OPTIONS_IN_1 = {"ogs-screen": {"form": "published"}, "skat-test": {"select_on": "balanced"}}
 
 
 def upgraded(entries: dict[str, Any], version: int, source: str) -> dict[str, Any]:
@@ -43,4 +45,5 @@ def _record_of_1(record: dict[str, Any]) -> dict[str, Any]:
     if has_exact_curves or (tool == "fit-model" and record["state"].pop("keeps_rows")):
         roles.append("keeps_patient_values")
     removes = ["gene_sets", "genotypes", "copy_number"] if tool == "pathifier" else []
-    return {**record, "makes": makes, "removes": removes, "roles": roles}
+    options = _OPTIONS_IN_1.get(tool, {}) | record["options"]
+    return {**record, "options": options, "makes": makes, "removes": removes, "roles": roles}

@@ -30,6 +30,15 @@ def ogs_screen(
     train: Dataset,
     context: Context,
     *,
+    form: Annotated[
+        Literal["standard", "published"],
+        Option(
+            "The standard screen redoes an earlier filter in each fold, and lets a pathway enter through "
+            "the mean of its genes. The published one does neither: it favours small pathways, and after "
+            "a filter that used the outcome it selects some even from noise.",
+            label="Form of the screen",
+        ),
+    ] = "standard",
     penalty: Annotated[
         Literal["lasso", "mcp"],
         Option(
@@ -53,15 +62,16 @@ def ogs_screen(
     """Select the pathways that predict the outcome.
 
     Fits the latent overlapping group lasso (or group MCP) to the candidate features, adjusted for the
-    covariates. The penalty is chosen by cross-validation on real samples, with any earlier sampler done
-    again in each fold. The features of the chosen pathways become `selected`. If no pathway improves
-    the prediction, none is selected, and a later model uses the covariates alone.
+    covariates. The penalty is chosen by cross-validation on real samples, with any earlier filter or
+    sampler done again in each fold. The features of the chosen pathways become `selected`. If no pathway
+    improves the prediction, none is selected, and a later model uses the covariates alone. With many
+    classes, each is screened against the rest, and a model gets the pathways of all.
 
     Writes the tables `pathways` and `selection-path`.
     """
-    from pathsieve.modeling.screening import screen
+    from pathsieve.modeling.screening import Screen
 
-    return screen(train, context, penalty=penalty, rule=rule, folds=folds)
+    return Screen(train, context, form, penalty, rule, folds).run()
 
 
 ogs_screen.reports("pathsieve_tools.ogs_screen.section:section")

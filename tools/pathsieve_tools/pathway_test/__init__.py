@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     example="impute | pathway-map --gene-sets go_cc.gmt | pathway-test",
     needs=("outcome", "log_scale"),
     roles=("describes",),
+    shows_table="pathways",
+    then="Open the table of pathways, or give the dataset to `fit-model` or `report`.",
     tables=(
         Table(
             "genes",

@@ -35,7 +35,7 @@ def _before_selection(train: Dataset) -> Dataset:
     """The features as they were before a step chose or made any by the outcome, which would bias a test."""
     if (raw := train.raw) is not None and not raw.features.index.equals(train.features.index):
         train = replace(train, matrix=raw.matrix, features=raw.features, gene_sets=raw.gene_sets, raw=None)
-    return replace(train, features=train.features.assign(candidate=train.features["eligible"]))
+    return train.unfiltered
 
 
 def _tables(data: Dataset, label: str, context: Context, overlap: float) -> dict[str, pd.DataFrame]:

@@ -11,8 +11,8 @@ from pathsieve.base import memory
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Dataset
 from pathsieve.declare import Context
-from pathsieve.modeling import screening
 from pathsieve.modeling.nulls import FittedNull
+from pathsieve.modeling.screening import Screen
 from pathsieve.settests.null_models import main_effect_factor
 from pathsieve.stats.scaling import standardized
 from pathsieve.steps import Learned
@@ -89,10 +89,12 @@ def _screen_again(train: Dataset, context: Context, choice: Mapping[str, Any] | 
     """
     record = train.made_by(_SCREEN)
     assert record is not None
+    # The folds of the new screen need not redo the old one.
+    train = replace(train, steps=tuple(step for step in train.steps if step is not record))
 
     def run(penalty: str) -> tuple[Learned, list[str]]:
-        own = Context(record.tool, record.seed, context.threads, samples=context.samples, chosen=choice)
-        screen = screening.screen(train, own, **{**record.options, "penalty": penalty})
+        own = context.for_step(record.tool, record.seed, samples=context.samples, chosen=choice)
+        screen = Screen(train, own, **{**record.options, "penalty": penalty}).run()
         return replace(screen, chosen={**screen.chosen, "kind": penalty}), own.warnings
 
     if choice is not None:
