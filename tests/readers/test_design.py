@@ -246,7 +246,7 @@ def test_a_code_for_missing_does_not_make_classes_continuous(load, refusal):
     table = clinical(y=[1, 2, -9, 1])
     assert "--missing=-9" in refusal(clinical=table, outcome="y")
     assert load(clinical=table, outcome="y", missing="-9").design.kind == "binary"
-    assert load(clinical=table, outcome="y", outcome_type="continuous").design.kind == "continuous"
+    assert load(clinical=table, outcome="y", not_missing="-9").design.kind == "continuous"
 
 
 def test_a_column_of_censoring_is_not_taken_for_events(load, refusal):

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pathsieve.base.arrays import Mask
+from pathsieve.data.extras import Extras
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.cells import MISSING_NUMBER, POINT_NUMBER, name_key, to_number
 from pathsieve.readers.delimited import spread
@@ -21,6 +23,7 @@ SYMBOL_COLUMNS = ("hugosymbol", "genesymbol", "hgncsymbol", "symbol", "genename"
 _ANNOTATIONS = frozenset(
     {*SYMBOL_COLUMNS, "entrezgeneid", "entrezid", "entrez", "geneid", "locusid", "gi", "description"}
     | {"genetype", "cytoband", "chr", "chrom", "chromosome", "start", "end", "strand", "length"}
+    | {"effectivelength", "efflength", "genelength"}
 )
 _NAMES = ("gene", "genes", "sample", "samples", "sampleid", "id")
 _BLOCK_CELLS = 200_000
@@ -36,17 +39,22 @@ class Assay:
     features: pd.DataFrame
     categorical: tuple[str, ...] = ()  # sample annotations that the file itself marks as categories
     from_table: bool = False  # a plain table, which does not say which way round it lies
+    measure: str = ""  # of a file that holds one sample, the column that was read
+    extras: Extras | None = None  # what else an AnnData held
 
     def flipped(self) -> "Assay":
         return Assay(self.source, self.values.T, self.features, self.samples)
 
-    def first_sample(self, name: str) -> "Assay":
-        """Of a file that holds one sample's measures, the first measure, under the sample's name."""
-        return Assay(self.source, self.values[:1].copy(), names_only([name]), self.features.iloc[:, :2])
+    def with_features(self, keep: Mask) -> "Assay":
+        return replace(self, values=self.values.compress(keep, axis=1), features=self.features[keep])
 
 
 def names_only(names: Collection[str]) -> pd.DataFrame:
     return pd.DataFrame(index=pd.Index(names, dtype=object))
+
+
+def is_annotation(heading: str) -> bool:
+    return name_key(heading) in _ANNOTATIONS or is_patient_column(heading)
 
 
 def table_assay(table: Table, warn: Warn, text_columns: Collection[str] = ()) -> Assay:
@@ -111,7 +119,7 @@ def _column_kinds(
         words = [cell for cell in cells if not cell.replace(".", "").isdigit() and _is_word(cell)]
         filled = sum(cell.casefold() not in MISSING_NUMBER for cell in cells) if words else 0
         is_text = 2 * len(words) > filled and (len(words) > 1 or len(cells) == 1)
-        if is_text or name in text_columns or name_key(name) in _ANNOTATIONS or is_patient_column(name):
+        if is_text or name in text_columns or is_annotation(name):
             text.append(column)
         else:
             numeric.append(column)
@@ -161,32 +169,3 @@ def _annotations(table: Table, text: list[int], labels: list[list[str]]) -> pd.D
     ):
         frame = frame.iloc[:, 1:]
     return frame.set_index(frame.columns[0])
-
-
-def side_by_side(assays: list[Assay], warn: Warn) -> Assay:
-    """Put the samples of several files together, on the features that all of them have."""
-    first = assays[0]
-    if len(assays) == 1:
-        return first
-    samples = pd.concat([assay.samples for assay in assays]).fillna("")
-    check_cells(len(samples), len(first.features), first.source)
-    if all(assay.features.index.equals(first.features.index) for assay in assays):
-        return replace(first, values=np.vstack([assay.values for assay in assays]), samples=samples)
-    shared = every = first.features.index
-    for assay in assays:
-        if not assay.features.index.is_unique:
-            raise UserError(
-                f"{assay.source} repeats feature names and lists other features than the files beside it. "
-                "Give files with the same rows."
-            )
-        shared, every = shared.intersection(assay.features.index), every.union(assay.features.index)
-        if shared.empty:
-            raise UserError(
-                f"{assay.source} shares no feature with the samples before it: it has "
-                f"{examples(assay.features.index, 3)}, they have {examples(first.features.index, 3)}. "
-                "Import one platform at a time."
-            )
-    if len(lost := every.difference(shared)):
-        warn(f"Dropped {len(lost):,} features that only some of the files have: {examples(lost, 3)}.")
-    values = np.vstack([assay.values[:, assay.features.index.get_indexer(shared)] for assay in assays])
-    return replace(first, values=values, samples=samples, features=first.features.loc[shared])

@@ -2,10 +2,12 @@
 
 import re
 
+R_INTEGER_NA = -(2**31)  # as other programs see it
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", "--", "'--"}
     | {"#n/a", "#na", "#null!", "#div/0!", "#value!", "#num!", "#ref!"}
     | {"[not available]", "[not applicable]", "[not evaluated]", "[unknown]", "[discrepancy]"}
+    | {str(R_INTEGER_NA), f"{R_INTEGER_NA}.0"}
 )
 # Among words these may mean something, as `-` does beside `+`.
 MISSING_NUMBER = MISSING | {"-", "\N{EN DASH}", "\N{EM DASH}", ".", "?", "none"}
@@ -18,10 +20,10 @@ THOUSANDS_OR_DECIMALS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9][0-9]{0,2}[.,][0-9]
 
 def to_number(cell: str) -> float | None:
     """The number in a trimmed cell; NaN if it is marked missing; None if it is anything else."""
+    if cell.casefold() in MISSING_NUMBER:
+        return float("nan")
     plain = cell.replace("\N{MINUS SIGN}", "-")
-    if _NUMBER.fullmatch(plain):
-        return float(plain)
-    return float("nan") if cell.casefold() in MISSING_NUMBER else None
+    return float(plain) if _NUMBER.fullmatch(plain) else None
 
 
 def same_value(cell: str, typed: str) -> bool:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.geo import geo_samples, is_geo
-from pathsieve.readers.h5ad import HDF5_MAGIC, h5ad_assay
+from pathsieve.readers.h5ad import HDF5_MAGIC, annotated_samples, read_annotated
 from pathsieve.readers.table import parse_table, table_lines
-from pathsieve.readers.text import Warn, decompress
+from pathsieve.readers.text import Encoding, Warn, decompress
 
 
 @dataclass(frozen=True)
@@ -18,14 +18,16 @@ class Clinical:
     cells: pd.DataFrame
     by_position: bool = False  # it names no samples, and follows the order of the matrix
     categorical: tuple[str, ...] = ()  # columns that the file itself marks as categories
+    key: str | None = None  # the column that names the samples, if that is settled
+    first_line: tuple[str, ...] = ()  # the header as written, which may prove to be a row
 
 
-def read_clinical(content: bytes, source: str, warn: Warn) -> Clinical:
+def read_clinical(content: bytes, source: str, warn: Warn, encoding: Encoding) -> Clinical:
     content = decompress(content, source)
     if content.startswith(HDF5_MAGIC):
-        assay = h5ad_assay(content, source)
-        return replace(_named(assay.samples, source), categorical=assay.categorical)
-    lines = table_lines(content, source, warn)
+        samples, categorical = annotated_samples(read_annotated(content, source), source)
+        return replace(_named(samples, source), categorical=categorical)
+    lines = table_lines(content, source, warn, encoding)
     if is_geo(lines):
         return _named(geo_samples(lines, source), source)
     filled = [line.strip() for line in lines if line.strip()]
@@ -41,7 +43,7 @@ def read_clinical(content: bytes, source: str, warn: Warn) -> Clinical:
     cells = table.frame()
     if short := [row for row, line in enumerate(table.rows) if line.count("\t") + 1 < len(cells.columns)]:
         warn(f"{table.place(short[0])}: {len(short):,} rows stop early; their last cells count as missing.")
-    return Clinical(source, cells)
+    return Clinical(source, cells, first_line=tuple(table.header))
 
 
 def _named(samples: pd.DataFrame, source: str) -> Clinical:

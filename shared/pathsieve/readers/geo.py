@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from pathsieve.errors import UserError
-from pathsieve.readers.assay import Assay, side_by_side, table_assay
+from pathsieve.readers.assay import Assay, names_only, table_assay
 from pathsieve.readers.cells import name_key
 from pathsieve.readers.delimited import tabbed_rows
+from pathsieve.readers.pooling import side_by_side
 from pathsieve.readers.table import Table, distinct_names, parse_table, split
 from pathsieve.readers.text import Warn
 
@@ -20,6 +21,7 @@ class _Entity:
     kind: str
     name: str
     attributes: list[tuple[str, str]] = field(default_factory=list)
+    attribute_lines: list[int] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     first_line: int = 0
 
@@ -79,6 +81,7 @@ def _entities(lines: list[str], source: str) -> list[_Entity]:
         elif line.startswith("!"):
             key, _, value = line[1:].partition("\t" if entity.kind == "matrix" else "=")
             entity.attributes.append((key.strip().lower(), value.strip(" ")))
+            entity.attribute_lines.append(number)
     if in_table:
         raise UserError(f"{source} stops in the middle of a table. Fetch it again.")
     return entities
@@ -94,9 +97,9 @@ def _samples(entities: list[_Entity], source: str) -> pd.DataFrame:
                 row[subset.get("subset_type", "subset")] = subset.get("subset_description", "")
     rows = [
         (key, split(row))
-        for key, cells in entities[0].attributes
+        for (key, cells), number in zip(entities[0].attributes, entities[0].attribute_lines, strict=True)
         if key.startswith("sample_")
-        for _, row in tabbed_rows([cells], "\t", source)
+        for _, row in tabbed_rows([cells], "\t", source, number)
     ]
     for position, name in enumerate(dict(rows).get("sample_geo_accession", [])):
         if name:
@@ -125,4 +128,4 @@ def _described(attributes: Iterable[tuple[str, str]]) -> dict[str, str]:
 def _sample_assay(entity: _Entity, source: str, warn: Warn) -> Assay:
     table = entity.table(source, warn)
     assay = table_assay(table, warn, [name for name in table.header if name_key(name) != "value"])
-    return assay.first_sample(entity.name)
+    return Assay(source, assay.values[:1], names_only([entity.name]), assay.features.iloc[:, :2])

@@ -8,50 +8,100 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pathsieve.errors import UserError
+from pathsieve.base.arrays import Floats
+from pathsieve.data.extras import Extras
+from pathsieve.errors import UserError, examples, suggestion
 from pathsieve.readers.assay import Assay
 from pathsieve.readers.table import check_cells, distinct_names
+from pathsieve.readers.text import Warn
 
 HDF5_MAGIC = b"\x89HDF\r\n\x1a\n"
 _MOST_CODES = 30
 
 
-def h5ad_assay(content: bytes, source: str) -> Assay:
-    """`X` with `obs` and `var`; layers and embeddings are not read."""
+def read_annotated(content: bytes, source: str) -> Any:
+    """The AnnData in a file."""
+    import anndata
     import h5py
-    from anndata.io import read_elem
 
     try:
-        with h5py.File(io.BytesIO(content)) as file, warnings.catch_warnings(action="ignore"):
-            if "uns/pathsieve" in file:
-                # Importing it would erase the record of what steps have learned from its samples.
-                raise UserError(
-                    f"{source} is already a pathsieve dataset. Give it straight to the next command, "
-                    "or import the tables that `export` writes from it."
-                )
-            stored = file["X"]
-            rows, columns = stored.shape if isinstance(stored, h5py.Dataset) else stored.attrs["shape"]
-            check_cells(int(rows), int(columns), source)
-            parts: list[Any] = [read_elem(file[key]) for key in ("X", "obs", "var")]
-            values, obs, var = parts
-            if sparse.issparse(values):
-                values.check_format()
-                values = values.toarray()
-            assay = Assay(source, values.astype(float, copy=False), _as_text(obs), _as_text(var), _coded(obs))
+        with h5py.File(io.BytesIO(content)) as file:
+            for stored in [file.get("X"), *file.get("layers", {}).values()]:
+                if isinstance(stored, h5py.Dataset) and stored.ndim == 2:
+                    check_cells(*stored.shape, source)
+        with warnings.catch_warnings(action="ignore"):  # of repeated names, which are dealt with later
+            return anndata.read_h5ad(io.BytesIO(content))
     except (UserError, MemoryError):
         raise
     except Exception as error:  # h5py and anndata raise many types for a damaged file
         raise UserError(
-            f"{source} is not a readable h5ad file with values in X ({error}). Write it again with anndata."
+            f"{source} is not a readable h5ad file ({error}). Write it again with anndata."
         ) from error
-    if assay.values.shape != (len(assay.samples), len(assay.features)) or not assay.values.size:
-        raise UserError(f"{source}: X is empty or does not fit obs and var. Write it again with anndata.")
+
+
+def annotated_samples(adata: Any, source: str) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """`obs` as text, and those of its columns that are categories named by numbers."""
+    if "pathsieve" in adata.uns:
+        # Importing it would erase the record of what steps have learned from its samples.
+        raise UserError(
+            f"{source} is already a pathsieve dataset. Give it straight to the next command, "
+            "or import the tables that `export` writes from it."
+        )
+    return _as_text(adata.obs), _coded(adata.obs)
+
+
+def annotated_assay(adata: Any, source: str, layer: str | None, warn: Warn) -> Assay:
+    """The values of `X`, `raw` or a layer, with `obs` and `var`. All else is carried along unread."""
+    samples, categorical = annotated_samples(adata, source)
+    tables = {"X": adata.X, **adata.layers, "raw": None if adata.raw is None else adata.raw.X}
+    tables = {name: values for name, values in tables.items() if name is not None and values is not None}
+    layer = layer or _usual_layer(tables, source, warn)
+    if layer not in tables:
+        raise UserError(f"--layer: {source} has no {layer!r}. {suggestion(layer, tables)}")
+    features = _as_text(adata.raw.var if layer == "raw" else adata.var)
+    check_cells(len(samples), len(features), source)
+    extras = Extras.of(adata, {"raw": ["X"]} if layer == "raw" else {"layers": [layer]})
+    assay = Assay(source, _dense(tables[layer], source), samples, features, categorical, extras=extras)
+    if assay.values.shape != (len(samples), len(features)) or not assay.values.size:
+        raise UserError(
+            f"{source}: {layer} is empty or does not fit obs and var. Write it again with anndata."
+        )
     for row, column in np.argwhere(np.isinf(assay.values))[:1]:
         raise UserError(
             f"{source}: {assay.features.index[column]!r} is infinite for {assay.samples.index[row]!r}. "
             "Correct it, or set it to NaN if it is missing."
         )
     return assay
+
+
+def _usual_layer(tables: dict[str, Any], source: str, warn: Warn) -> str:
+    if not tables:
+        raise UserError(f"{source} holds no values: it has no X, layers or raw. Give it to --clinical.")
+    if "X" not in tables:
+        if len(tables) > 1:
+            raise UserError(f"{source} has no X. Name one of {examples(tables, 20)} with --layer.")
+        return next(iter(tables))
+    if "raw" in tables and (width := tables["X"].shape[1]) < (every := tables["raw"].shape[1]):
+        some = _dense(tables["X"][:, :200], source)
+        if np.median(np.abs(some.mean(axis=0)) - 0.01 * some.std(axis=0)) < 0:
+            raise UserError(
+                f"{source} has {width:,} scaled genes in X, as for clustering, and all {every:,} in raw. "
+                "Add --layer raw to use all of them, or --layer X."
+            )
+        warn(f"{source}: read the {width:,} genes of X. --layer raw reads all {every:,}.")
+    return "X"
+
+
+def _dense(values: Any, source: str) -> Floats:
+    """A copy, so that the caller's own AnnData is never changed."""
+    try:
+        values = values.to_memory() if hasattr(values, "to_memory") else values
+        if sparse.issparse(values):
+            values.check_format()
+            return values.toarray().astype(float, copy=False)
+        return np.array(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise UserError(f"{source} does not hold a table of numbers ({error}). Write it again.") from error
 
 
 def _as_text(table: pd.DataFrame) -> pd.DataFrame:

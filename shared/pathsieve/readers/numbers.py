@@ -10,10 +10,12 @@ import pandas as pd
 
 from pathsieve.base.arrays import Floats
 from pathsieve.errors import UserError
-from pathsieve.readers.cells import MISSING_NUMBER, to_number
+from pathsieve.readers.cells import MISSING_NUMBER, R_INTEGER_NA, to_number
 from pathsieve.readers.table import Table, split
 
-_GAPS = list({spell(word) for word in MISSING_NUMBER for spell in (str, str.upper, str.title)} | {"NaN"})
+# A number among these would have pandas look up every value. Codes such as R's are found later.
+_WORDS = [word for word in MISSING_NUMBER if str(R_INTEGER_NA) not in word]
+_GAPS = ["NaN", *{spell(word) for word in _WORDS for spell in (str, str.upper, str.title)}]
 _THOUSANDS = re.compile(r"\t *[-+]?[1-9][0-9]{0,2}\.[0-9]{3}\t")
 
 

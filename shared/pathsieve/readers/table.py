@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median_high
 
 import pandas as pd
@@ -11,7 +11,7 @@ from pathsieve.base import memory
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.cells import COMMA_NUMBER, POINT_NUMBER, THOUSANDS_OR_DECIMALS
 from pathsieve.readers.delimited import find_delimiter, spread, tabbed_rows
-from pathsieve.readers.text import SHRINK, Warn, read_lines
+from pathsieve.readers.text import SHRINK, UTF8, Encoding, Warn, read_lines
 from pathsieve.readers.workbook import ZIP_MAGIC, workbook_lines
 
 MAX_CELLS = 1_000_000_000
@@ -59,6 +59,11 @@ class Table:
     def drop_first_rows(self, count: int) -> None:
         del self.rows[:count], self.line_numbers[:count]
 
+    def with_columns(self, columns: Sequence[int]) -> "Table":
+        rows = ["\t".join(map(self.cells(row).__getitem__, columns)) for row in range(len(self.rows))]
+        header = [self.header[column] for column in columns]
+        return replace(self, header=header, rows=rows, line_numbers=list(self.line_numbers))
+
     def frame(self) -> pd.DataFrame:
         """Every cell as text. Columns with neither a name nor a value are left out."""
         check_cells(len(self.rows), len(self.header), self.source, MAX_TEXT_CELLS)
@@ -91,11 +96,11 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     return list(seen)
 
 
-def table_lines(content: bytes, source: str, warn: Warn) -> list[str]:
+def table_lines(content: bytes, source: str, warn: Warn, encoding: Encoding = UTF8) -> list[str]:
     """The lines of a text file, a gzipped one or a workbook."""
     if content.startswith(ZIP_MAGIC):
         return workbook_lines(content, source, warn)
-    return read_lines(content, source)
+    return read_lines(content, source, encoding)
 
 
 def parse_table(lines: Sequence[str], source: str, warn: Warn, first_line: int = 1) -> Table:

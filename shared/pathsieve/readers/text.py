@@ -5,6 +5,7 @@ import io
 import unicodedata
 import zlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,6 +19,15 @@ GZIP_MAGIC = b"\x1f\x8b"
 SHRINK = "Keep fewer samples or features in the file."
 _CHUNK = 2**24
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
+
+
+@dataclass(frozen=True)
+class Encoding:
+    name: str
+    option: str = ""  # by which a user can name another
+
+
+UTF8 = Encoding("UTF-8")
 
 
 def check_file_size(size: int, source: str) -> None:
@@ -64,17 +74,33 @@ def tidy(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_INVISIBLE)
 
 
-def read_lines(content: bytes, source: str) -> list[str]:
-    """The lines of a UTF-8 file, plain or gzipped, whatever its line ending."""
+def read_lines(content: bytes, source: str, encoding: Encoding = UTF8) -> list[str]:
+    """The lines of a file, plain or gzipped. Where lines end in a line feed, a carriage return is a space."""
     content = decompress(content, source)
-    remedy = "Unpack it, or save it as UTF-8 (in Excel: 'CSV UTF-8')."
-    if b"\0" in content:
-        raise UserError(f"{source} is not UTF-8 text. {remedy}")
+    fault = f"{source} is not {encoding.name.upper()} text"
+    remedy = "Unpack it, or save it as UTF-8 (in Excel: 'CSV UTF-8')"
+    if encoding.option:
+        remedy += f", or name its encoding with {encoding.option}, such as windows-1252 or utf-16"
+    ends_in_returns = b"\r" in content and content.count(b"\r") > 2 * content.count(b"\n")
     try:
-        lines = [tidy(line.removesuffix("\n")) for line in io.TextIOWrapper(io.BytesIO(content), "utf-8")]
-    except UnicodeDecodeError as error:
-        near = error.object[max(error.start - 20, 0) : error.end + 20].decode("ascii", "replace")
-        raise UserError(f"{source} is not UTF-8 text, near {near!r}. {remedy}") from error
+        stream = io.TextIOWrapper(
+            io.BytesIO(content), encoding.name, newline=None if ends_in_returns else "\n"
+        )
+        lines = [tidy(line.rstrip("\r\n").replace("\r", " ")) for line in stream]
+    except LookupError as error:
+        raise UserError(
+            f"There is no encoding {encoding.name!r}. Give {encoding.option} one such as windows-1252."
+        ) from error
+    except UnicodeError as error:
+        raise UserError(f"{fault}{_near(error)}. {remedy}.") from error
+    if any("\0" in line for line in lines):
+        raise UserError(f"{fault}. {remedy}.")
     if not any(line.strip() for line in lines):
         raise UserError(f"{source} is empty.")
     return lines
+
+
+def _near(error: UnicodeError) -> str:
+    if not isinstance(error, UnicodeDecodeError) or b"\0" in error.object:
+        return ""
+    return f", near {error.object[max(error.start - 20, 0) : error.end + 20].decode('ascii', 'replace')!r}"

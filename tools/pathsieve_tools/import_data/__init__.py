@@ -22,6 +22,8 @@ def _column(help: str, advanced: bool = False, label: str = "") -> Option:
     reads="nothing",
     makes=("imported",),
     tables=(Table("sample-flow", "How many samples the files held, and why some were left out.", True),),
+    gives="imported cohort",
+    then="Give it to `run`, or to `predict` if these are new samples.",
     uses_seed=False,
     example="pathsieve import --expression expression.tsv.gz --clinical clinical.tsv "
     "--outcome tissue --positive tumor --covariates age,bmi --group patient",
@@ -33,7 +35,8 @@ def import_data(
         list[Path] | None,
         Option(
             "Expression values: a table, workbook, h5ad, GCT, GEO series matrix or SOFT file, or a GDC "
-            "archive. Several files are put together as more samples.",
+            "archive. Several files, such as salmon's or STAR's for each sample, are put together as more "
+            "samples; they must be on one scale.",
             label="Expression values",
             repeatable=True,
             formats=_TABLES,
@@ -89,8 +92,12 @@ def import_data(
         ),
     ] = None,
     time: Annotated[
-        str | None,
-        _column("The column of follow-up times, for a survival outcome.", label="Follow-up time column"),
+        list[str] | None,
+        _column(
+            "The column of follow-up times, for a survival outcome. Name two if the time to the event and "
+            "the time to the last contact are kept apart, as in days_to_death,days_to_last_follow_up.",
+            label="Follow-up time column",
+        ),
     ] = None,
     event: Annotated[
         str | None,
@@ -103,8 +110,8 @@ def import_data(
     group: Annotated[
         str | None,
         _column(
-            "The column whose samples must stay in one fold. By default the patient, where a barcode or a "
-            "column tells it; `none` turns that off.",
+            "The column whose samples must stay in one fold. By default the patient, where a barcode, a "
+            "column or near-identical values tell it; `none` turns that off.",
             label="Patient or group column",
         ),
     ] = None,
@@ -180,6 +187,48 @@ def import_data(
             advanced=True,
         ),
     ] = None,
+    not_missing: Annotated[
+        list[float] | None,
+        Option(
+            "Numbers that are real values, though they look like a code for missing, such as -9 or 999.",
+            label="Codes that are real values",
+            advanced=True,
+        ),
+    ] = None,
+    measure: Annotated[
+        str | None,
+        Option(
+            "Which measure to read, where a file has several for each sample: TPM, or LFQ intensity. By "
+            "default counts, or normalised intensities.",
+            label="Measure to read",
+            advanced=True,
+        ),
+    ] = None,
+    layer: Annotated[
+        str | None,
+        Option(
+            "Which values of an h5ad file to read: X, raw or the name of a layer. By default X.",
+            label="Layer of an h5ad file",
+            advanced=True,
+        ),
+    ] = None,
+    encoding: Annotated[
+        str,
+        Option(
+            "How the text files are encoded. Excel on Windows writes windows-1252 for 'CSV', and utf-16 "
+            "for 'Unicode Text'.",
+            label="Encoding of the text files",
+            advanced=True,
+        ),
+    ] = "utf-8",
+    clinical_encoding: Annotated[
+        str | None,
+        Option(
+            "How the clinical tables are encoded, if not as the other files.",
+            label="Encoding of the clinical tables alone",
+            advanced=True,
+        ),
+    ] = None,
     keep: Annotated[
         Path | None,
         Option(
@@ -237,7 +286,8 @@ def import_data(
 
     Files are taken as the portals give them, gzipped or not, and are told apart by content. Samples are
     matched to the clinical table by name or TCGA barcode; those with no outcome are dropped. Whatever is
-    dropped, merged or renamed is counted in a warning.
+    dropped, merged or renamed is counted in a warning. Samples of one person are kept in one fold, and a
+    survival outcome takes one tumour sample for each patient.
     """
     options = dict(locals())
     from pathsieve_tools.import_data.assemble import assemble

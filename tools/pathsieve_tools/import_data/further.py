@@ -10,13 +10,18 @@ from pathsieve.base.arrays import Floats, Ints
 from pathsieve.declare import NamedFile
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.assay import Assay
-from pathsieve.readers.expression import read_assay
+from pathsieve.readers.expression import Choices, read_assay
 from pathsieve.readers.table import check_cells
 from pathsieve.readers.text import read_file
 from pathsieve_tools.import_data.barcodes import barcode_columns
 from pathsieve_tools.import_data.genes import named_by_gene
 from pathsieve_tools.import_data.matching import match_names
-from pathsieve_tools.import_data.matrices import names_are_features, without_empty_features
+from pathsieve_tools.import_data.matrices import (
+    names_are_features,
+    screened,
+    with_plain_names,
+    without_empty_features,
+)
 from pathsieve_tools.import_data.request import FIRST_ASSAY, Request
 
 
@@ -51,9 +56,10 @@ def copy_number_layer(path: Path, expression: Assay, width: int, request: Reques
 def _for_samples(path: Path, what: str, expression: Assay, request: Request) -> Assay:
     """The file's values for the samples of the expression, in their order."""
     samples = expression.samples.index
-    assay = read_assay(read_file(path), str(path), request.warn)[0]
-    if names_are_features(assay, [pd.DataFrame({"sample": samples}, dtype=object)]):
-        assay = assay.flipped()
+    known = [pd.DataFrame({"sample": samples}, dtype=object)]
+    assay = read_assay(read_file(path), str(path), request.warn, Choices(request.matrix_encoding))[0]
+    assay = assay.flipped() if names_are_features(assay, known) else assay
+    assay = with_plain_names(screened(assay, request), known, request)
     has_column = request.symbol_column in [assay.features.index.name, *assay.features]
     assay = named_by_gene(assay, None, request.symbol_column if has_column else None, request)
     theirs = assay.samples.index

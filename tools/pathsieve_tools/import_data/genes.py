@@ -7,21 +7,66 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pathsieve.base.arrays import Ints
 from pathsieve.errors import UserError, examples, suggestion
 from pathsieve.readers.assay import SYMBOL_COLUMNS, Assay, names_only
 from pathsieve.readers.cells import MISSING, name_key
+from pathsieve.readers.names import is_tally
 from pathsieve.readers.table import distinct_names
 from pathsieve_tools.import_data.request import Request
 
 _NO_SYMBOL = MISSING | {"---", "-", "?", "."}
 _FIREHOSE = re.compile(r"([^|]+)\|([0-9]+)")
-_ENSEMBL = re.compile(r"(ENS[A-Z]*[0-9]{9,})\.[0-9]+(_PAR_Y)?")
+_ENSEMBL = re.compile(r"(ENS[A-Z]*[0-9]{9,})(?:\.[0-9]+)?(?:_PAR_Y)?")
+_ID, _SYMBOL = (
+    r"ENS[A-Z]*[0-9]{9,}(?:\.[0-9]+)?(?:_PAR_Y)?",
+    r"(?P<symbol>(?!ENS[A-Z]*[0-9]|PAR_Y)[A-Za-z][^|\s]*)",
+)
+# A symbol that shares its cell with an id.
+_COMPOUNDS = tuple(
+    map(
+        re.compile,
+        (
+            rf"{_ID}\|{_ID}\|[^|]*\|[^|]*\|[^|]*\|{_SYMBOL}\|.*",  # GENCODE's transcripts
+            rf"{_ID}[|_:, ]{_SYMBOL}(?:\|.*)?",
+            rf"{_SYMBOL}(?:[|_:,]{_ID}| \((?:{_ID}|[0-9]+)\))",
+        ),
+    )
+)
+# Headings that name the genes in some tables, and something else in others.
+_MAYBE_SYMBOLS = (
+    "genenames",
+    "genesymbols",
+    "externalgenename",
+    "geneassignment",
+    "pggenes",
+    "genes",
+    "gene",
+    "assay",
+)
+_NO_GENE = re.compile(r"(REV|CON)__|(rev|contam|DECOY)_|ERCC-[0-9]{5}$")
+_FLAGS = ("reverse", "decoy", "contaminant", "potentialcontaminant", "onlyidentifiedbysite")
 _MONTH = "(?:jan|feb|mar|mrz|apr|may|jun|jul|aug|sep|oct|okt|nov|dec|dez)"
 _DATE = re.compile(
     rf"[0-9]{{1,2}}[-. ]+{_MONTH}(?:[-. ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,2}}"
     r"|[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{2,4}(?:[ T]00:00:00)?",
     re.IGNORECASE,
 )
+
+
+def only_genes(assay: Assay, request: Request) -> Assay:
+    """Without tallies of reads, spike-ins, and a protein search's decoys and contaminants."""
+    names = assay.features.index
+    unwanted = np.array([is_tally(name) or bool(_NO_GENE.match(name)) for name in names])
+    for heading, column in assay.features.items():
+        if name_key(heading) in _FLAGS:
+            unwanted |= column.str.casefold().isin(["+", "true"]).to_numpy()
+    if unwanted.all():
+        raise UserError(f"{assay.source} has no genes, only {examples(names, 3)}. Give the table of counts.")
+    if not unwanted.any():
+        return assay
+    request.warn(f"Dropped {unwanted.sum():,} rows that are no genes: {examples(names[unwanted], 3)}.")
+    return assay.with_features(~unwanted)
 
 
 def named_by_gene(assay: Assay, platform: pd.DataFrame | None, column: str | None, request: Request) -> Assay:
@@ -46,14 +91,48 @@ def named_by_gene(assay: Assay, platform: pd.DataFrame | None, column: str | Non
     if not pairs:
         raise UserError(f"{assay.source} names no feature. Put gene names in its first column.")
     names = _dates_kept_apart([name for _, name in pairs], assay.source, request)
-    return _merged(assay, np.array([position for position, _ in pairs]), names, request)
+    positions = np.array([position for position, _ in pairs])
+    named = _merged(assay, *_without_empty_copies(assay, positions, names, request), request)
+    if assay.extras is None:
+        return named
+    # Another program's entries follow each row to the first gene that it names.
+    renamed = dict(zip(assay.features.index[positions][::-1], names[::-1], strict=True))
+    features = pd.Index(
+        [renamed.get(str(name).strip(), name) for name in assay.extras.features], dtype=object
+    )
+    return replace(named, extras=replace(assay.extras, features=features))
 
 
 def _plain_id(name: str) -> str:
+    if name.isalnum():
+        return name
     if found := _FIREHOSE.fullmatch(name):
         return found[2] if found[1] == "?" else found[1]
-    found = _ENSEMBL.fullmatch(name)
-    return found[1] + (found[2] or "") if found else name
+    if found := _ENSEMBL.fullmatch(name):
+        return found[1]
+    return next((found["symbol"] for form in _COMPOUNDS if (found := form.fullmatch(name))), name)
+
+
+def _listed_genes(cell: str) -> list[str]:
+    """The symbols in `A /// B`, `A;B`, `A,B`, or Affymetrix's `accession // A // title /// ...`."""
+    entries = [entry.split(" // ")[:2][-1] for entry in cell.split("///")]
+    names = (name.strip() for entry in entries for name in re.split(r"[;,]", entry))
+    return [name for name in names if name.casefold() not in _NO_SYMBOL]
+
+
+def _symbol_heading(table: pd.DataFrame, id_column: str | None) -> str | None:
+    """The column that names the genes, unless the ids themselves do."""
+    by_key = {name_key(name): name for name in table.columns}
+    id_key = name_key(id_column or "")
+    for key in () if id_key in SYMBOL_COLUMNS else SYMBOL_COLUMNS:
+        if key in by_key:
+            return by_key[key]
+    maybe = [
+        by_key[key]
+        for key in _MAYBE_SYMBOLS
+        if key in by_key and id_key not in SYMBOL_COLUMNS + _MAYBE_SYMBOLS
+    ]
+    return next((name for name in maybe if table[name].nunique() > len(table) / 10 + 1), None)
 
 
 def _symbols(
@@ -63,8 +142,11 @@ def _symbols(
     table = assay.features if platform is None else platform
     id_column = assay.features.index.name
     if column is None:
-        by_key = {name_key(name): name for name in table.columns[0 if platform is None else 1 :]}
-        column = next((by_key[key] for key in SYMBOL_COLUMNS if key in by_key), None)
+        column = (
+            _symbol_heading(table, id_column)
+            if platform is None
+            else _symbol_heading(table.iloc[:, 1:], None)
+        )
         if request.platform and platform is not None and column is None:
             if len(table.columns) != 2:
                 raise UserError(
@@ -72,18 +154,15 @@ def _symbols(
                     f"Give one of {examples(table.columns[1:], 20)} to --symbol-column."
                 )
             column = table.columns[1]
-        if column is None or (platform is None and name_key(id_column or "") in SYMBOL_COLUMNS):
-            return {}
-    if column == id_column:
-        return {}
+    if column in (None, id_column):
+        return {row: _listed_genes(name) for row, name in enumerate(ids) if "///" in name}
     if column not in table:
         known = [*table.columns, *filter(None, [id_column])]
         raise UserError(f"--symbol-column: there is no column {column!r}. {suggestion(column, known)}")
     listed: dict[object, list[str]] = {}
     keys = range(len(ids)) if platform is None else map(_plain_id, platform.iloc[:, 0])
     for key, cell in zip(keys, table[column], strict=True):
-        names = (name.strip() for name in cell.split("///"))
-        listed.setdefault(key, []).extend(name for name in names if name.casefold() not in _NO_SYMBOL)
+        listed.setdefault(key, []).extend(_listed_genes(cell))
     found = [listed.get(position if platform is None else name, []) for position, name in enumerate(ids)]
     symbols = {position: list(dict.fromkeys(names)) for position, names in enumerate(found) if names}
     if request.platform and platform is not None and not symbols:
@@ -118,8 +197,27 @@ def _dates_kept_apart(names: list[str], source: str, request: Request) -> list[s
     return [next(distinct) if name in dates else name for name in names]
 
 
-def _merged(assay: Assay, positions: np.ndarray, names: list[str], request: Request) -> Assay:
-    """Each rule looks at one sample at a time, so a sample imports the same alone as in a cohort."""
+def _without_empty_copies(
+    assay: Assay, positions: Ints, names: list[str], request: Request
+) -> tuple[Ints, list[str]]:
+    """Aligners give a gene's reads to its copy on X. The zeros of the copy on Y would halve it."""
+    genes = pd.Series(names, dtype=object)
+    repeated = np.flatnonzero(genes.duplicated(keep=False))
+    values = assay.values[:, positions[repeated]]
+    if (values < 0).any():  # on such a scale, zero is a measurement
+        return positions, names
+    is_empty = pd.Series(~(values > 0).any(axis=0), repeated)
+    is_masked = assay.features.index[positions[repeated]].str.endswith("_PAR_Y")
+    has_other = ~is_empty.groupby(genes[repeated]).transform("all")
+    empty = repeated[is_empty & (has_other | is_masked) & genes[repeated].isin(genes[repeated][~is_masked])]
+    if len(empty):
+        request.warn(
+            f"{assay.source}: dropped empty copies of {len(empty):,} genes: {examples(genes[empty], 3)}."
+        )
+    return np.delete(positions, empty), list(genes.drop(empty))
+
+
+def _merged(assay: Assay, positions: Ints, names: list[str], request: Request) -> Assay:
     codes, genes = pd.factorize(np.array(names, dtype=object))
     firsts = positions[np.unique(codes, return_index=True)[1]]
     is_same = len(positions) == len(firsts) == len(assay.features) and (np.diff(firsts) == 1).all()

@@ -8,10 +8,11 @@ import pandas as pd
 from pathsieve.errors import UserError, examples, suggestion
 from pathsieve.readers.cells import MISSING, name_key, to_number
 from pathsieve.readers.clinical import Clinical
-from pathsieve.readers.patients import is_patient_column
+from pathsieve.readers.patients import is_identifier, is_patient_column
 from pathsieve.readers.table import distinct_names
 from pathsieve_tools.import_data.barcodes import barcode_columns, barcode_parts
-from pathsieve_tools.import_data.matching import Match, best_column, match_names
+from pathsieve_tools.import_data.decorations import plain_names
+from pathsieve_tools.import_data.matching import Match, key_columns, match_names
 from pathsieve_tools.import_data.request import Request
 
 
@@ -20,19 +21,19 @@ def own_samples(table: Clinical, request: Request) -> tuple[list[str], Clinical]
     cells = table.cells
     named = [name for name in cells if name == request.sample_column]
     named += [name for name in cells if name_key(name) == "sampleid"]
+    named += [name for name in cells if name_key(name) == "iid" and cells[name].is_unique]
     column = named[0] if named else _barcode_column(cells) or cells.columns[0]
     is_data = column in request.design_columns or _is_measured(cells[column])
     if table.by_position or (is_data and not named and not cells[column].map(barcode_parts).all()):
         return [str(row) for row in range(1, len(cells) + 1)], replace(table, by_position=True)
-    return [name for name in dict.fromkeys(cells[column]) if name], table
+    return [name for name in dict.fromkeys(cells[column]) if name], replace(table, key=column)
 
 
 def _is_measured(column: pd.Series) -> bool:
     """Whether a column holds values rather than names: a few categories, or numbers such as ages."""
     if 3 * column.nunique() < len(column):
         return True
-    heading = str(column.name)
-    if is_patient_column(heading) or name_key(heading).endswith(("id", "sample", "name")):
+    if is_identifier(str(column.name)):
         return False
     are_numbers = all(to_number(cell) is not None for cell in column)
     return are_numbers and not (column.is_unique and all(map(str.isdecimal, column)))
@@ -59,7 +60,12 @@ def join_tables(samples: pd.DataFrame, tables: list[Clinical], request: Request)
             raise UserError(
                 f"No sample is found in {pending[0].source}. The samples are named "
                 f"{examples(samples.index, 3)}; "
-                f"its column {column!r} has {examples(cells[column], 3)}. Give both the same names."
+                f"its column {column!r} has {examples(cells[column], 3)}. Give both the same names"
+                + (
+                    ", or if each sample has several columns, name one kind with --measure."
+                    if request.expression
+                    else "."
+                )
             )
     return _with_barcode_columns(samples)
 
@@ -81,12 +87,27 @@ def _rows_for(samples: pd.DataFrame, table: Clinical, request: Request) -> pd.Da
     links = [
         name for name in samples if is_patient_column(name) or name in ("title", _barcode_column(samples))
     ]
+    keys = key_cells(table, request)
     for names in [samples.index, *(samples[link] for link in links)]:
-        if found := best_column(
-            names, cells[[request.sample_column]] if request.sample_column in cells else cells
+        if found := key_columns(names, keys):
+            if len(found) > 1:
+                raise UserError(
+                    f"The columns {examples(name for name, _ in found)} of {table.source} all hold the "
+                    "samples' names, but in different rows. Name the right one with --sample-column."
+                )
+            return _matched_rows(samples.index, table, *found[0], request)
+    for column, decorated in keys.items():  # such as the names of the samples' files
+        if decorated.is_unique and (
+            plain := plain_names(list(decorated), [samples.index.to_frame(name="sample")])
         ):
-            return _matched_rows(samples.index, table, *found, request)
+            return _matched_rows(samples.index, table, column, match_names(samples.index, plain), request)
     return None
+
+
+def key_cells(table: Clinical, request: Request) -> pd.DataFrame:
+    """The columns that may name the samples."""
+    key = table.key or request.sample_column
+    return table.cells[[key]] if key in table.cells else table.cells
 
 
 def _has_samples_in_columns(names: pd.Index, cells: pd.DataFrame) -> bool:

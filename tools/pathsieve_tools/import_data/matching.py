@@ -8,7 +8,9 @@ from itertools import takewhile
 
 import pandas as pd
 
-from pathsieve.readers.expression import sample_of_file
+from pathsieve.readers.cells import name_key
+from pathsieve.readers.names import sample_of_file
+from pathsieve.readers.patients import is_identifier
 from pathsieve_tools.import_data.barcodes import PATIENT, SAMPLE, barcode_parts
 
 
@@ -21,6 +23,10 @@ class Match:
     @property
     def count(self) -> int:
         return sum(map(bool, self.rows))
+
+    def contradicts(self, other: "Match") -> bool:
+        pairs = zip(self.rows, other.rows, strict=True)
+        return any(ours and theirs and set(ours).isdisjoint(theirs) for ours, theirs in pairs)
 
 
 def match_names(names: Iterable[str], keys: Iterable[str]) -> Match:
@@ -51,33 +57,51 @@ def match_names(names: Iterable[str], keys: Iterable[str]) -> Match:
     return Match(found, by_sample, respelled)
 
 
-def best_column(names: Iterable[str], cells: pd.DataFrame) -> tuple[str, Match] | None:
-    """The column that names the most samples. One of samples beats one of patients, so that a normal
-    sample never takes its tumour's row."""
+def key_columns(names: Iterable[str], cells: pd.DataFrame) -> list[tuple[str, Match]]:
+    """The column that names the most samples, then any that name many of them in other rows.
+
+    One of samples beats one of patients, so that a normal sample never takes its tumour's row.
+    """
     names = list(names)
-    best: tuple[str, Match] | None = None
-    # A first column with no heading may be just row numbers, so it comes last.
-    for column in sorted(cells.columns, key="column 1".__eq__):
-        keys = cells[column].tolist()
-        is_first = column == cells.columns[0]
-        if not is_first and len(cells.columns) > 1 and len(set(keys)) < len(keys) / 10:
+    known, is_complete, found = set(names), False, []
+    has_iid = "iid" in map(name_key, cells.columns)
+    for position, (column, cells_of_column) in enumerate(cells.items()):
+        keys = cells_of_column.tolist()
+        if (position and len(set(keys)) < len(keys) / 10) or (has_iid and name_key(column) == "fid"):
+            continue
+        if is_complete and known.isdisjoint(keys):
             continue
         match = match_names(names, keys)
-        if not match.count or (not is_first and _is_chance(names, match, len(keys))):
-            continue
-        if best is None or (match.by_sample, match.count) > (best[1].by_sample, best[1].count):
-            best = column, match
-        if match.by_sample == len(names):
-            break
-    return best
+        if match.count and not (position and _is_chance(names, match, len(keys), column)):
+            found.append((column, match))
+            is_complete |= match.by_sample == len(names)
+    # Row numbers name the samples only if nothing else does, and then all of them.
+    counters = [item for item in found if cells.shape[1] > 1 and _counts_rows(cells[item[0]])]
+    found = [item for item in found if item not in counters] or [
+        item for item in counters if item[1].count == min(len(names), len(cells))
+    ]
+    if not found:
+        return []
+    best = max(found, key=lambda item: (item[1].by_sample, item[1].count))
+    rivals = [item for item in found if 2 * sum(len(rows) == 1 for rows in item[1].rows) > best[1].count]
+    return [best, *(item for item in rivals if item[1].contradicts(best[1]))]
 
 
-def _is_chance(names: list[str], match: Match, row_count: int) -> bool:
+def _counts_rows(column: pd.Series) -> bool:
+    """Numbers that rise from 0 or 1 under a heading that does not call them ids; or any, under no heading."""
+    if is_identifier(str(column.name)) or not all(map(str.isdecimal, column)):
+        return False
+    numbers = list(map(int, column))
+    return column.name == "column 1" or numbers in (list(range(n, len(numbers) + n)) for n in (0, 1))
+
+
+def _is_chance(names: list[str], match: Match, row_count: int, heading: str) -> bool:
     """Samples named by numbers also meet ages and counts, but seldom one to one and mostly."""
     hits = [(name, rows) for name, rows in zip(names, match.rows, strict=True) if rows]
     if not all(name.isdecimal() for name, _ in hits):
         return False
-    return sum(len(rows) == 1 for _, rows in hits) < 0.8 * min(len(names), row_count)
+    needed = 0.5 if is_identifier(heading) else 0.8
+    return sum(len(rows) == 1 for _, rows in hits) < needed * min(len(names), row_count)
 
 
 def _loose(name: str) -> str:

@@ -1,34 +1,78 @@
-"""Read expression and copy number the right way round, and line them up."""
+"""Read a matrix the right way round, with only genes and real values in it."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pathsieve.errors import UserError, examples
-from pathsieve.readers.assay import Assay, side_by_side
+from pathsieve.readers.assay import Assay, is_annotation
+from pathsieve.readers.cells import to_number
 from pathsieve.readers.clinical import Clinical
-from pathsieve.readers.expression import read_assay, read_platform
+from pathsieve.readers.expression import Choices, read_assay, read_platform
+from pathsieve.readers.h5ad import annotated_assay
+from pathsieve.readers.pooling import pooled_files
 from pathsieve.readers.text import read_file
 from pathsieve_tools.import_data.barcodes import barcode_parts
-from pathsieve_tools.import_data.genes import named_by_gene
-from pathsieve_tools.import_data.matching import best_column, match_names
+from pathsieve_tools.import_data.decorations import plain_names
+from pathsieve_tools.import_data.gaps import screen_values
+from pathsieve_tools.import_data.genes import named_by_gene, only_genes
+from pathsieve_tools.import_data.matching import key_columns, match_names
 from pathsieve_tools.import_data.request import Request
 
+_CLINICAL = re.compile(
+    r"(age|sex|gender|bmi|height|weight|stage|grade|days|months|years|time|os|pfs|pfi|dfs|rfs|status|event)"
+    r"([\W_][^0-9]*)?",
+    re.IGNORECASE,
+)
 
-def read_expression(paths: list[Path], tables: list[Clinical], request: Request) -> Assay:
+
+def read_expression(sources: list[Path | Any], tables: list[Clinical], request: Request) -> Assay:
     # With no clinical table, the outcome and covariates may be columns of the matrix itself.
-    text_columns = [*filter(None, [request.symbol_column]), *([] if tables else request.design_columns)]
+    conditions = [name for name, _, _ in request.conditions]
+    text_columns = [
+        *filter(None, [request.symbol_column]),
+        *([] if tables else request.design_columns + conditions),
+    ]
+    is_plain = request.orientation == "samples-in-rows"
+    choices = Choices(request.matrix_encoding, request.measure, request.layer, text_columns, is_plain)
     named = [table.cells for table in tables if not table.by_position]
     assays, platform = [], None
-    for path in paths:
-        assay, own_platform = read_assay(read_file(path), str(path), request.warn, text_columns)
-        platform = platform if own_platform is None else own_platform
-        assays.append(_upright(assay, named, request))
+    for source in sources:
+        if isinstance(source, Path):
+            assay, own_platform = read_assay(read_file(source), str(source), request.warn, choices)
+            platform = platform if own_platform is None else own_platform
+        else:
+            assay = annotated_assay(source, "The AnnData", request.layer, request.warn)
+        if assay.from_table and request.orientation == "auto":
+            _refuse_clinical_table(assay, tables, request)
+        assays.append(screened(_upright(assay, named, request), request))
     if request.platform:
-        platform = read_platform(read_file(request.platform), str(request.platform), request.warn)
-    return named_by_gene(side_by_side(assays, request.warn), platform, request.symbol_column, request)
+        content = read_file(request.platform)
+        platform = read_platform(content, str(request.platform), request.warn, request.matrix_encoding)
+    return named_by_gene(pooled_files(assays, request.warn), platform, request.symbol_column, request)
+
+
+def screened(assay: Assay, request: Request) -> Assay:
+    assay = only_genes(assay, request)
+    screen_values(assay, request)
+    return assay
+
+
+def with_plain_names(assay: Assay, tables: list[pd.DataFrame], request: Request) -> Assay:
+    """If no table knows the samples by their full names, try them without folders, endings and the like."""
+    names = assay.samples.index
+    if not tables or _known(names, tables) or not (plain := plain_names(list(names), tables)):
+        return assay
+    old, new = next(((old, new) for old, new in zip(names, plain, strict=True) if old != new), (None, None))
+    if old is not None:
+        request.warn(f"{assay.source}: shortened the samples' names, as {old!r} to {new!r}.")
+    index = pd.Index(plain, dtype=object)
+    extras = assay.extras and replace(assay.extras, samples=index)
+    return replace(assay, samples=assay.samples.set_axis(index), extras=extras)
 
 
 def without_empty_features(assay: Assay, request: Request) -> Assay:
@@ -42,7 +86,7 @@ def without_empty_features(assay: Assay, request: Request) -> Assay:
     request.warn(
         f"Dropped {empty.sum():,} features with no value at all: {examples(assay.features.index[empty], 3)}."
     )
-    return replace(assay, values=assay.values.compress(~empty, axis=1), features=assay.features[~empty])
+    return assay.with_features(~empty)
 
 
 def _upright(assay: Assay, tables: list[pd.DataFrame], request: Request) -> Assay:
@@ -56,17 +100,54 @@ def _upright(assay: Assay, tables: list[pd.DataFrame], request: Request) -> Assa
 
 def names_are_features(assay: Assay, tables: list[pd.DataFrame]) -> bool:
     """Whether the side taken for features is the one that holds the samples' names."""
-
-    def known(names: pd.Index) -> int:
-        matches = [found[1].count for table in tables if (found := best_column(names, table))]
-        for table in tables:  # a clinical table may have its samples in columns
-            across = match_names(names, table.columns).count
-            matches += [across] if 2 * across > len(table.columns) else []
-        return max([*matches, sum(bool(barcode_parts(name)) for name in names)])
-
-    as_read = known(assay.samples.index)
+    as_read = _known(assay.samples.index, tables)
     if 2 * as_read > len(assay.samples):
         return False
     names = assay.features.index
     # A few Entrez ids among thousands may equal sample numbers by chance.
-    return known(names) > max(2 * as_read, len(names) / 2 if all(map(str.isdecimal, names)) else 0)
+    if _known(names, tables) > max(2 * as_read, len(names) / 2 if all(map(str.isdecimal, names)) else 0):
+        return True
+    could_be_samples = not as_read and len(names) <= 2 * max(map(len, tables), default=0)
+    return (
+        could_be_samples
+        and not plain_names(list(assay.samples.index), tables)
+        and bool(plain_names(list(names), tables))
+    )
+
+
+def _known(names: pd.Index, tables: list[pd.DataFrame]) -> int:
+    """How many of these are samples' names, by some table or as barcodes."""
+    matches = [found[0][1].count for table in tables if (found := key_columns(names, table))]
+    for table in tables:  # a clinical table may have its samples in columns
+        across = match_names(names, table.columns).count
+        matches += [across] if 2 * across > len(table.columns) else []
+    return max([*matches, sum(bool(barcode_parts(name)) for name in names)])
+
+
+def _refuse_clinical_table(assay: Assay, tables: list[Clinical], request: Request) -> None:
+    """A clinical table has few columns of numbers, with telling names or among columns of categories."""
+    numbers = assay.samples.index
+    categories = [
+        name
+        for name, column in assay.features.items()
+        if not is_annotation(name)
+        and name not in request.design_columns
+        and 2 * column.nunique() <= len(column)
+    ]
+    matrices = [
+        table.source for table in tables if table.cells.size > 3 * assay.values.size and _is_numeric(table)
+    ]
+    is_swapped = matrices and (categories or assay.features.columns.isin(request.design_columns).any())
+    has_clinical_names = 2 * sum(bool(_CLINICAL.fullmatch(name)) for name in numbers) >= len(numbers)
+    if is_swapped or has_clinical_names or len(categories) >= max(3, len(numbers)):
+        swap = f", and {matrices[0]} to --expression" if matrices else ""
+        raise UserError(
+            f"{assay.source} looks like a clinical table: its only columns of numbers are "
+            f"{examples(numbers)}. Give it to --clinical{swap}. If it does hold the features, say how it "
+            "lies with --orientation."
+        )
+
+
+def _is_numeric(table: Clinical) -> bool:
+    cells = table.cells.iloc[:30, 1:30].to_numpy().ravel()
+    return sum(to_number(cell) is not None for cell in cells) > 0.9 * len(cells)

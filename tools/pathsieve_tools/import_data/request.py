@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pathsieve.declare import Context, NamedFile
 from pathsieve.errors import UserError
+from pathsieve.readers.text import Encoding
 
 FIRST_ASSAY = "expression"
 
@@ -14,14 +15,14 @@ FIRST_ASSAY = "expression"
 @dataclass(frozen=True)
 class Request:
     context: Context
-    expression: list[Path] | None
+    expression: list[Path | Any] | None  # files, or AnnData objects
     genotypes: list[Path] | None
     assay: list[NamedFile] | None
     copy_number: Path | None
     clinical: list[Path] | None
     outcome: str | None
     positive: str | None
-    time: str | None
+    time: list[str] | None
     event: str | None
     covariates: list[str] | None
     group: str | None
@@ -34,6 +35,11 @@ class Request:
     outcome_type: Literal["auto", "binary", "multiclass", "continuous"]
     categorical: list[str] | None
     missing: list[str] | None
+    not_missing: list[float] | None
+    measure: str | None
+    layer: str | None
+    encoding: str
+    clinical_encoding: str | None
     keep: Path | None
     prefer_normal: bool
     bim: list[Path] | None
@@ -49,6 +55,8 @@ class Request:
             raise UserError("A dataset holds expression or genotypes, not both. Import them one at a time.")
         if self.outcome and self.time:
             raise UserError("Give --outcome, or --time with --event, not both.")
+        if len(self.time or ()) > 2:
+            raise UserError("--time takes one column, or two: the time to the event and to the last contact.")
         needs = [
             ("--time", self.time, "--event", self.event),
             ("--event", self.event, "--time", self.time),
@@ -56,6 +64,8 @@ class Request:
             ("--outcome-type", self.outcome_type != "auto", "--outcome", self.outcome),
             ("--assay", self.assay, "--expression", self.expression),
             ("--copy-number", self.copy_number, "--expression", self.expression),
+            ("--measure", self.measure, "--expression", self.expression),
+            ("--layer", self.layer, "--expression", self.expression),
             ("--platform", self.platform, "--expression", self.expression),
             ("--symbol-column", self.symbol_column, "--expression", self.expression),
             ("--bim or --fam", self.bim or self.fam, "--genotypes", self.genotypes),
@@ -89,7 +99,28 @@ class Request:
 
     @property
     def outcome_columns(self) -> list[str]:
-        return [name for name in (self.outcome, self.time, self.event) if name]
+        return [name for name in (self.outcome, *(self.time or ()), self.event) if name]
+
+    @property
+    def time_column(self) -> str:
+        """Where each sample's time is kept, whichever column it came from."""
+        return " or ".join(self.time or ())
+
+    @property
+    def required_columns(self) -> list[str]:
+        """The columns that make up the outcome, once the times are in one."""
+        return [name for name in (self.outcome, self.time_column, self.event) if name]
+
+    @property
+    def matrix_encoding(self) -> Encoding:
+        return Encoding(self.encoding, "--encoding")
+
+    @property
+    def table_encoding(self) -> Encoding:
+        """Of the clinical tables and the list of samples."""
+        if self.clinical_encoding:
+            return Encoding(self.clinical_encoding, "--clinical-encoding")
+        return Encoding(self.encoding, "--encoding (for this table alone, --clinical-encoding)")
 
     @property
     def model_columns(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Which samples stay in the cohort, and why the others leave."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,9 +12,13 @@ from pathsieve.base.arrays import Mask
 from pathsieve.errors import UserError, examples, suggestion
 from pathsieve.readers.cells import same_value
 from pathsieve.readers.text import read_file, read_lines
-from pathsieve_tools.import_data.design import repeated_patients
 from pathsieve_tools.import_data.matching import match_names
+from pathsieve_tools.import_data.people import repeated_patients
 from pathsieve_tools.import_data.request import Request
+
+_NORMAL = re.compile(
+    r"(?<!ab)normal(?!.?like)|adjacent|non.?(tumou?r|malignant|cancer)|healthy", re.IGNORECASE
+)
 
 
 @dataclass
@@ -37,7 +42,11 @@ class Cohort:
 def keep_listed(cohort: Cohort, path: Path, request: Request) -> None:
     """A line holds a name, or PLINK's family and name."""
     names = cohort.samples.index
-    lines = [line.strip() for line in read_lines(read_file(path), str(path)) if line.strip()]
+    lines = [
+        line.strip()
+        for line in read_lines(read_file(path), str(path), request.table_encoding)
+        if line.strip()
+    ]
     known = set(names)
     wanted = []
     for line in lines:
@@ -77,7 +86,8 @@ def keep_where(cohort: Cohort, request: Request) -> None:
             request.warn(f"Dropped {cohort.removed[reason]:,} samples whose {reason}.")
 
 
-def drop_without_outcome(cohort: Cohort, columns: list[str], request: Request) -> None:
+def drop_without_outcome(cohort: Cohort, request: Request) -> None:
+    columns = request.required_columns
     lacking = cohort.samples[columns].isna()
     unknown = lacking.any(axis=1)
     named = " or ".join(repr(name) for name in columns if lacking[name].any())
@@ -90,11 +100,14 @@ def drop_without_outcome(cohort: Cohort, columns: list[str], request: Request) -
     cohort.drop(unknown, "outcome not known")
 
 
+def is_normal(tissues: pd.Series) -> pd.Series:
+    return tissues.map(lambda tissue: bool(_NORMAL.search(str(tissue)))).astype(bool)
+
+
 def drop_paired_tumours(cohort: Cohort, request: Request) -> None:
     samples = cohort.samples
     tissue = next((name for name in ("tcga_tissue", "tissue", request.outcome) if name in samples), None)
-    is_normal = samples[tissue].map(str).str.casefold().str.contains("(?<!ab)normal") if tissue else None
-    if is_normal is None or not is_normal.any():
+    if tissue is None or not (normal := is_normal(samples[tissue])).any():
         raise UserError(
             "--prefer-normal needs TCGA barcodes of normal samples, or a column 'tissue' with 'normal' in it."
         )
@@ -103,6 +116,6 @@ def drop_paired_tumours(cohort: Cohort, request: Request) -> None:
     patient = max(grouping, key=lambda name: samples[name].nunique(), default="patient")
     if patient not in samples:
         raise UserError("--prefer-normal needs to know the patients. Name their column with --group.")
-    paired = ~is_normal & samples[patient].isin(samples[patient][is_normal].dropna())
+    paired = ~normal & samples[patient].isin(samples[patient][normal].dropna())
     request.warn(f"Dropped {paired.sum():,} samples of patients who also gave a normal one.")
     cohort.drop(paired, "the patient also gave a normal sample")

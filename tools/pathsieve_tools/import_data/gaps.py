@@ -1,0 +1,74 @@
+"""Numbers that stand for a missing value, and numbers too large to be measurements."""
+
+import numpy as np
+import pandas as pd
+
+from pathsieve.errors import UserError
+from pathsieve.readers.assay import Assay
+from pathsieve.readers.cells import R_INTEGER_NA
+from pathsieve_tools.import_data.request import Request
+
+_NEGATIVE_CODES = (R_INTEGER_NA, -99999, -9999, -999, -666, -99, -9)
+_POSITIVE_CODES = (99, 999, 9999, 99999)
+_LARGEST = 1e18  # beyond this, squares overflow in single precision
+_LEAP = 1000  # from a value to all others
+
+
+def refuse_codes(column: pd.Series, request: Request) -> None:
+    """Stop at a well-known code that lies far from the other values of a clinical column."""
+    values = column.dropna()
+    for name in values.index[values.abs() > _LARGEST][:1]:
+        raise UserError(f"{column.name!r} is {values[name]:g} for {name!r}. Correct it, or leave it empty.")
+    is_code = values.isin([*_NEGATIVE_CODES, *_POSITIVE_CODES])
+    rest = values[~is_code]
+    for code in values[is_code].unique() if rest.nunique() > 1 else ():
+        if _is_apart(code, rest.min(), rest.max()) and code not in (request.not_missing or ()):
+            raise UserError(
+                f"{column.name!r} is {code:g} for {(values == code).sum():,} samples, and otherwise from "
+                f"{rest.min():g} to {rest.max():g}. If that marks a missing value, add --missing={code:g}; "
+                f"if it is a real one, add --not-missing={code:g}."
+            )
+
+
+def screen_values(assay: Assay, request: Request) -> None:
+    """Turn a matrix's codes for missing into gaps, in place, and stop at a value that dwarfs the rest."""
+    values = assay.values
+    lows, highs = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+    while (code := np.fmin.reduce(lows)) in _NEGATIVE_CODES and code not in (request.not_missing or ()):
+        is_code = values == code
+        rest = np.fmin.reduce(values, axis=0, where=~is_code, initial=np.nan)
+        low = np.fmin.reduce(rest)
+        if not (low >= 0 or code < 3 * low):
+            break
+        values[is_code], lows = np.nan, rest
+        highs[highs == code] = np.nan
+        request.warn(
+            f"{assay.source}: read {is_code.sum():,} values of {code:.0f} as missing, since no other is "
+            f"below {low:.3g}. --not-missing keeps them."
+        )
+    for column in _dwarfing(np.nan_to_num(np.fmax(highs, -lows))):
+        sizes = np.abs(values[:, column])
+        row = np.nanargmax(sizes)
+        is_stray = sizes[row] > _LEAP * np.nanmedian(sizes) and values[row, column] not in (
+            request.not_missing or ()
+        )
+        if is_stray or sizes[row] > _LARGEST:
+            raise UserError(
+                f"{assay.source}: {assay.features.index[column]!r} is {values[row, column]:.15g} for "
+                f"{assay.samples.index[row]!r}, far beyond all other values. Correct it, or leave the cell "
+                "empty if it is missing."
+            )
+
+
+def _is_apart(code: float, low: float, high: float) -> bool:
+    if code < 0:
+        return low >= 0 or code < low - (high - low)
+    return code > high + 2 * (high - low)
+
+
+def _dwarfing(sizes: np.ndarray) -> np.ndarray:
+    """The few features whose largest value is a leap above that of all others."""
+    order = np.argsort(-sizes)[: max(4, len(sizes) // 100)]
+    top = sizes[order]
+    leaps = np.flatnonzero((top[:-1] / _LEAP > np.maximum(top[1:], 10)) | (top[:-1] > _LARGEST))
+    return order[: leaps[-1] + 1] if len(leaps) else order[top > _LARGEST]
