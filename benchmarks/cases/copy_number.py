@@ -62,8 +62,8 @@ def _both_stages(name, dataset, size, fits_in_r, scratch):
     x, is_binary = standardized(dataset.values()), dataset.design.kind == "binary"
     ensemble = Ensemble.of(x, dataset.y, is_binary, np.zeros(x.shape[1], bool), np.ones(x.shape[1]), 0.5)
     penalties, rng = ensemble.penalties(), np.random.default_rng(0)
-    importance, _ = ensemble.fit((size, size), _BOOTSTRAPS // 5, penalties, rng)
-    ours = time_call(lambda: ensemble.fit((size, size), _BOOTSTRAPS, penalties, rng), 2)
+    importance, _ = ensemble.fit((size, size), (_BOOTSTRAPS // 5,) * 2, penalties, rng)
+    ours = time_call(lambda: ensemble.fit((size, size), (_BOOTSTRAPS,) * 2, penalties, rng), 2)
 
     counts, subsets, last, sums = [], [], [], 0
     for chances in (np.ones(len(importance)), importance):

@@ -90,6 +90,9 @@ def wide_problem(kind, p, n=300):
     """Columns correlated in blocks of 50, ten of which carry signal."""
     rng = np.random.default_rng(0)
     x = rng.normal(size=(n, p)) + 0.7 * np.repeat(rng.normal(size=(n, p // 50)), 50, axis=1)
+    if kind == "multiclass":  # five classes of falling size, each with two of the ten
+        logits = 1.2 * x[:, :: p // 10].reshape(n, 5, 2).sum(axis=2) - 0.5 * np.arange(5)
+        return x, (logits + rng.gumbel(size=(n, 5))).argmax(axis=1).astype(float)
     signal = 0.7 * x[:, :: p // 10].sum(axis=1)
     if kind == "binary":
         return x, (signal + rng.logistic(size=n) > 1).astype(float)
@@ -97,11 +100,11 @@ def wide_problem(kind, p, n=300):
     return x, np.column_stack([np.minimum(time, censoring), time < censoring])
 
 
-def against_glmnet(scratch, title, kind, alpha, target, p=20_000):
-    x, y = wide_problem(kind, p)
-    folds = np.arange(len(y)) % 10
+def against_glmnet(scratch, title, kind, alpha, target, p=20_000, n=300, count=10):
+    x, y = wide_problem(kind, p, n)
+    folds = np.arange(n) % count
     write_problem(scratch, x, y, folds)
-    family = {"binary": "binomial", "survival": "cox"}[kind]
+    family = {"binary": "binomial", "multiclass": "multinomial", "survival": "cox"}[kind]
     theirs = time_peer([peer("r"), SCRIPTS / "glmnet.R", SCRIPTS / "problem.R", family, alpha], cwd=scratch)
     penalties, their_errors = numbers(theirs)
     design = partial(ElasticNet, l1=alpha, l2=1 - alpha) if alpha else Ridge
@@ -110,11 +113,13 @@ def against_glmnet(scratch, title, kind, alpha, target, p=20_000):
         return Fold(design(x[~held_out]), y[~held_out], x[held_out], y[held_out])
 
     def tune(penalties=None):
-        return cross_validate(design(x), y, kind, [partial(fold, folds == k) for k in range(10)], penalties)
+        return cross_validate(
+            design(x), y, kind, [partial(fold, folds == k) for k in range(count)], penalties
+        )
 
     whole_grid = time_call(partial(tune, penalties), repeats=1)
     return Comparison(
-        f"{title}, 10 folds, 300 x {p:,}",
+        f"{title}, {count} folds, {n:,} x {p:,}",
         time_call(tune, repeats=2),
         "cv.glmnet",
         theirs,
@@ -128,6 +133,17 @@ def against_glmnet(scratch, title, kind, alpha, target, p=20_000):
 def penalized_models(scratch):
     yield against_glmnet(scratch, "Logistic elastic net", "binary", 0.5, target=2)
     yield against_glmnet(scratch, "Logistic ridge", "binary", 0, target=5)
+
+
+@case
+def penalized_many_classes(scratch):
+    yield against_glmnet(scratch, "Multinomial lasso, 5 classes", "multiclass", 1, target=5, p=16_000, n=500)
+
+
+@case
+def penalized_tall(scratch):
+    for title, alpha in (("Logistic lasso", 1), ("Logistic elastic net", 0.5)):
+        yield against_glmnet(scratch, title, "binary", alpha, target=5, p=3_000, n=10_000, count=5)
 
 
 @case

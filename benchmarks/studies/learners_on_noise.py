@@ -8,7 +8,7 @@ from pathsieve import registry
 from pathsieve.data import Dataset, Design
 
 DATA_SETS, TRAINING, HELD_OUT, FEATURES, PREVALENCE = 20, 100, 200, 60, 0.2
-SAMPLERS = ["none", "smote", "smote-tomek", "svm-smote", "adasyn", "rus", "enn", "allknn"]
+SAMPLERS = [name for name in registry.names(registry.SAMPLERS) if name != "aegan"]
 LEARNERS = [
     "logistic",
     "svm",

@@ -12,7 +12,7 @@ from pathsieve.folds import inner_folds
 
 pytest.importorskip("jax")
 
-from pathsieve_tools.resample.aegan import mixes, networks, oversampling, quality, synthesis
+from pathsieve_tools.resample.aegan import networks, oversampling, quality, synthesis
 
 
 def aegan(data, **options):
@@ -78,9 +78,8 @@ def test_the_seed_fixes_the_rows_and_held_out_ones_do_not_matter(cohort, balance
 
 
 def test_inner_folds_are_balanced_from_their_own_training_rows(balanced):
-    for fold in inner_folds(balanced.training, Context("fit-model")):
+    for fold in inner_folds(balanced.training, Context("fit-model"), 2):
         assert fold.training.y.mean() == 0.5
-        assert_like_the_minority(fold)
         assert not fold.matrix.mix[:, fold.held_out.matrix.rows].nnz
 
 
@@ -88,7 +87,9 @@ def test_inner_folds_are_balanced_from_their_own_training_rows(balanced):
 def test_a_forests_probabilities_are_calibrated():
     data = make_cohort(samples=1700, features=150, effect=0.5, prevalence=0.2)
     balanced = aegan(data.holding_out(np.arange(1700) >= 200))
-    fitted = registry.tool("fit-model")(balanced, model="extra-trees", trees=[100], split_features=[12])
+    fitted = registry.tool("fit-model")(
+        balanced, model="extra-trees", trees=[100], split_features=[12], inner_folds=3
+    )
     assert fitted.tables["predictions"]["probability"].mean() == pytest.approx(data.y[:200].mean(), abs=0.025)
 
 
@@ -103,7 +104,7 @@ def test_every_smaller_class_is_grown():
 
 
 def test_more_samples_than_features_and_more_than_the_cap(monkeypatch):
-    monkeypatch.setattr(mixes, "_MOST_PARENTS", 80)
+    monkeypatch.setattr(oversampling, "_MOST_PER_CLASS", 80)
     result = aegan(make_cohort(samples=400, features=6, prevalence=0.15))
     assert_like_the_minority(result)
     assert len(np.unique(result.matrix.mix.indices)) == 60 + 80

@@ -63,7 +63,7 @@ class Ensemble:
     def fit(
         self,
         sizes: tuple[int, int],
-        bootstraps: int,
+        bootstraps: tuple[int, int],
         penalties: Floats,
         rng: np.random.Generator,
         threads: int = 1,
@@ -71,9 +71,9 @@ class Ensemble:
     ) -> tuple[Floats, Averages]:
         """Each column's importance from the first stage, and the averages of the second."""
         even = self.regression.columns.any(axis=1).astype(float)
-        importance = np.abs(self._stage(even, sizes[0], bootstraps, penalties, rng, threads).at_own_best)
+        importance = np.abs(self._stage(even, sizes[0], bootstraps[0], penalties, rng, threads).at_own_best)
         wanted = penalties[: max(second_stage_end, 1) + 1]
-        return importance, self._stage(importance, sizes[1], bootstraps, wanted, rng, threads)
+        return importance, self._stage(importance, sizes[1], bootstraps[1], wanted, rng, threads)
 
     def draw(self, chances: Floats, size: int, fits: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
         """Each fit's copies of each row, drawn within classes, and its columns, the unpenalised first."""

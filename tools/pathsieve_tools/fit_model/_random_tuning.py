@@ -51,7 +51,9 @@ def tuned_ensemble(
 
     def fit_trial(task: tuple[tuple[_Setting, Fold], np.random.Generator]) -> Floats:
         ((ratio, drawn), fold), rng = task
-        _, averages = ensemble(fold.train, ratio).fit(drawn, inner_bootstraps, grids[ratio], rng)
+        _, averages = ensemble(fold.train, ratio).fit(
+            drawn, (inner_bootstraps, inner_bootstraps), grids[ratio], rng
+        )
         return in_own_units(averages.coefficients)
 
     tasks = zip(trials, context.rng.spawn(len(trials)), strict=True)
@@ -64,13 +66,10 @@ def tuned_ensemble(
     best, step = map(int, np.unravel_index(losses.argmin(), losses.shape))
 
     ratio, drawn = settings[best]
-    if bootstraps * drawn[0] < _FEWEST_DRAWS * (terms := int((~train.is_covariate).sum())):
-        context.warn(
-            f"Each of {terms:,} terms is drawn only {bootstraps * drawn[0] / terms:.1f} times on average, "
-            "so some never are. Raise --bootstraps, or keep fewer features with `prefilter --top`."
-        )
+    # However many the terms, the first stage must give each a fair number of chances.
+    first = max(bootstraps, math.ceil(_FEWEST_DRAWS * (~train.is_covariate).sum() / max(drawn[0], 1)))
     _, averages = ensemble(train, ratio).fit(
-        drawn, bootstraps, grids[ratio], context.rng, context.threads, second_stage_end=step
+        drawn, (first, bootstraps), grids[ratio], context.rng, context.threads, second_stage_end=step
     )
     intercept, *coefficients = _cut(in_own_units(averages.coefficients), train, cutoff)[step]
     tried = [

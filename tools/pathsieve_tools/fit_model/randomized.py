@@ -21,7 +21,14 @@ _CITATIONS = (
 _OUTCOMES = ("binary", "continuous")
 _TUNED_RATIOS = (0.2, 0.5, 0.8)
 
-Bootstraps = Annotated[int, Option("Bootstrap fits in each of the two stages.", minimum=10, maximum=100_000)]
+Bootstraps = Annotated[
+    int,
+    Option(
+        "Bootstrap fits in each of the two stages. The first gets more if terms would be drawn too seldom.",
+        minimum=10,
+        maximum=100_000,
+    ),
+]
 FirstSize = Annotated[
     int | None,
     Option(

@@ -95,7 +95,8 @@ def fit(
 
     def final(y: Floats) -> Fit:
         forest = grower.grow(columns, y, grower.copies(size, len(y)), tuned.best["split_features"])
-        return as_fit(tuned, forest, len(train.names), divisor=size)
+        fitted = as_fit(tuned, forest, len(train.names), divisor=size)
+        return replace(fitted, keeps_rows=problem.kind.has_free_scale and min_leaf == 1)  # a patient a leaf
 
     return fit_by_class(problem, final)
 

@@ -24,12 +24,8 @@ def aegan(train: Dataset, context: Context) -> Learned:
     """Add minority rows decoded from a GAN that is trained on an autoencoder's codes.
 
     Needs the extra `gan`. Training stops by itself, and the table `synthetic-quality` measures the
-    new rows. Inner folds get Gaussian rows with the same mean and covariance, which cost far less.
+    new rows.
     """
-    if context.is_replay:
-        from pathsieve_tools.resample.aegan.mixes import stand_ins
-
-        return stand_ins(train.fitting, context.rng)
     if not (find_spec("jax") and find_spec("optax")):
         raise UserError("--method aegan needs JAX and optax: pip install 'pathsieve[gan]'")
     from pathsieve_tools.resample.aegan.oversampling import oversample

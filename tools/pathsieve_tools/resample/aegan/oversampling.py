@@ -1,28 +1,41 @@
 """Run AEGAN on a dataset's training rows, and refuse what it made if that is unfit."""
 
 import os
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from pathsieve.base import memory
-from pathsieve.base.arrays import Floats, Mask
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.data import Dataset
 from pathsieve.declare import Context
 from pathsieve.errors import UserError
+from pathsieve.sampling import Synthetic
 from pathsieve.steps import Learned
-from pathsieve_tools.resample.aegan.mixes import Mixes, as_synthetic, some_real_rows
 from pathsieve_tools.resample.aegan.networks import keep_compiled_steps
 from pathsieve_tools.resample.aegan.quality import MEANINGS, measure
-from pathsieve_tools.resample.aegan.synthesis import synthesize
+from pathsieve_tools.resample.aegan.synthesis import Synthesis, synthesize
 from pathsieve_tools.resample.balancing import class_codes
 from pathsieve_tools.resample.plans import shortfalls
 
-_FEWEST_MINORITY = 5
+_FEWEST_MINORITY, _FEWEST_IN_INNER_FOLD = 5, 2
+_MOST_PER_CLASS = 1000
 # Fewer rows than this say little of a generator, and would have no spread left once centred.
 _FEWEST_DRAWN = 100
 _MOST_MEASURED = 500
 _INSTEAD = "Use --method smote or none."
+
+
+class _Mixes(NamedTuple):
+    """One class's new rows."""
+
+    label: str
+    parents: Ints
+    weights: Floats  # new rows by parents
+    like: Ints  # by new row: the parent of its own class that has the most weight
+    measures: dict[str, float]
 
 
 def oversample(data: Dataset, context: Context) -> Learned:
@@ -36,23 +49,35 @@ def oversample(data: Dataset, context: Context) -> Learned:
         context.warn("No feature is selected, so nothing was resampled.")
         return Learned("aegan added no rows", "outcome")
 
-    classes, tables, said = zip(*(_grown(data, *each, context) for each in lacking), strict=True)
+    classes = [_grown(data, members, number, context) for members, number in lacking]
+    if context.is_replay:
+        return Learned("aegan added rows", "outcome", synthetic=_as_synthetic(data, classes))
+    said = (
+        f"{len(each.weights):,} synthetic {each.label!r} rows, with {each.measures['spread']:.0%} of the "
+        f"real ones' variance; trees tell the two apart with AUC {each.measures['classifier_auc']:.2f}"
+        for each in classes
+    )
+    table = pd.DataFrame(
+        [
+            (name, each.measures[name], text, each.label)
+            for each in classes
+            for name, text in MEANINGS.items()
+        ],
+        columns=["measure", "value", "meaning", "class"],
+    )
     return Learned(
         f"aegan added {'; and '.join(said)}",
         "outcome",
-        tables={"synthetic-quality": pd.concat(tables, ignore_index=True)},
-        synthetic=as_synthetic(data, list(classes)),
+        tables={"synthetic-quality": table if data.design.classes else table.drop(columns="class")},
+        synthetic=_as_synthetic(data, classes),
     )
 
 
-def _grown(data: Dataset, members: Mask, number: int, context: Context) -> tuple[Mixes, pd.DataFrame, str]:
-    """One class's new rows, their measures, and a clause about them."""
+def _grown(data: Dataset, members: Mask, number: int, context: Context) -> _Mixes:
     label = data.design.named(data.y[members])[0]
-    chosen = np.sort(
-        np.concatenate([some_real_rows(data, rows, context.rng) for rows in (members, ~members)])
-    )
-    parents, minority = data.take(np.isin(np.arange(len(members)), chosen)), members[chosen]
-    if minority.sum() < _FEWEST_MINORITY:
+    is_parent = _parents(members, ~data.samples["synthetic"].to_numpy(), context.rng)
+    parents, minority = data.take(is_parent), members[is_parent]
+    if minority.sum() < (_FEWEST_IN_INNER_FOLD if context.is_replay else _FEWEST_MINORITY):
         raise UserError(
             f"The class {label!r} has {minority.sum()} training samples, and aegan needs "
             f"{_FEWEST_MINORITY}. {_INSTEAD}"
@@ -69,6 +94,12 @@ def _grown(data: Dataset, members: Mask, number: int, context: Context) -> tuple
         )
 
     made = synthesize(rows, minority, max(number, _FEWEST_DRAWN), context.rng)
+    measures = {} if context.is_replay else _judged(made, rows, minority, label, context)
+    places, weights = np.flatnonzero(is_parent), made.weights[:number]
+    return _Mixes(label, places, weights, places[minority][weights[:, minority].argmax(axis=1)], measures)
+
+
+def _judged(made: Synthesis, rows: Floats, minority: Mask, label: str, context: Context) -> dict[str, float]:
     reconstructed, measured = (
         weights.astype(np.float32) @ rows for weights in (made.reconstructions, made.weights[:_MOST_MEASURED])
     )
@@ -77,18 +108,24 @@ def _grown(data: Dataset, members: Mask, number: int, context: Context) -> tuple
         raise UserError(f"The rows that aegan made are {quality.fault}. {_INSTEAD}")
     for doubt in quality.doubts:
         context.warn(f"The synthetic {label!r} rows {doubt}. Compare with --method none.")
+    return {**quality._asdict(), "epochs": made.epochs, "gan_steps": made.gan_steps}
 
-    values = {**quality._asdict(), "epochs": made.epochs, "gan_steps": made.gan_steps}
-    table = pd.DataFrame(
-        [(name, values[name], text) for name, text in MEANINGS.items()],
-        columns=["measure", "value", "meaning"],
-    )
-    return (
-        Mixes(chosen, minority, made.weights[:number]),
-        table.assign(**{"class": label}) if data.design.classes else table,
-        f"{number:,} synthetic {label!r} rows, with {quality.spread:.0%} of the real ones' "
-        f"variance; trees tell the two apart with AUC {quality.classifier_auc:.2f}",
-    )
+
+def _as_synthetic(data: Dataset, classes: list[_Mixes]) -> Synthetic:
+    parents = np.unique(np.concatenate([each.parents for each in classes]))
+    weights = [np.zeros((len(each.weights), len(parents))) for each in classes]
+    for wide, each in zip(weights, classes, strict=True):
+        wide[:, parents.searchsorted(each.parents)] = each.weights
+    like = parents.searchsorted(np.concatenate([each.like for each in classes]))
+    return Synthetic(data.samples.index[parents], sparse.csr_array(np.vstack(weights)), like)
+
+
+def _parents(minority: Mask, is_real: Mask, rng: np.random.Generator) -> Mask:
+    """The real rows to learn from. Uncapped, the dense mixes would grow with the cohort's square."""
+    chosen = np.zeros_like(minority)
+    for members in (minority, ~minority):
+        chosen[rng.permutation(np.flatnonzero(members & is_real))[:_MOST_PER_CLASS]] = True
+    return chosen
 
 
 def _min_max_scaled(data: Dataset) -> Floats:
