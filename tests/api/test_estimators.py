@@ -63,10 +63,20 @@ def test_it_works_in_pipelines_and_searches():
     assert search.best_params_ == {"recipe__steps": STEPS}
     assert search.best_score_ > 0.7
     balanced = make_pipeline(SMOTE(random_state=0), ps.RecipeClassifier(STEPS)).fit(x[:90], y[:90])
-    assert balanced.score(x[90:], y[90:]) > 0.7
+    rows, labels = SMOTE(random_state=0).fit_resample(x[:90], y[:90])
+    alone = ps.RecipeClassifier(STEPS).fit(rows, labels)
+    np.testing.assert_array_equal(balanced.predict_proba(x[90:]), alone.predict_proba(x[90:]))
 
 
 def test_a_wrong_recipe_is_a_value_error():
     cohort = make_cohort(samples=40)
     with pytest.raises(ValueError, match="must end in"):
         ps.RecipeClassifier("impute").fit(cohort.values(), cohort.y)
+
+
+def test_a_blank_row_gets_the_prevalence():
+    cohort = make_cohort()
+    model = ps.RecipeClassifier(STEPS).fit(cohort.values(), cohort.y)
+    new = np.vstack([cohort.values()[:2], np.full(60, np.nan)])
+    with pytest.warns(UserWarning, match="1 rows have no values"):
+        assert model.predict_proba(new)[2].tolist() == [0.75, 0.25]

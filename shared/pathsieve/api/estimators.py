@@ -48,12 +48,14 @@ class _Recipe(BaseEstimator):
         *,
         gene_sets: Any = None,
         covariates: list[str] | None = None,
+        align: str | None = None,
         seed: int = DEFAULT_SEED,
         threads: int | None = None,
     ) -> None:
         self.steps = steps
         self.gene_sets = gene_sets
         self.covariates = covariates
+        self.align = align
         self.seed = seed
         self.threads = threads
 
@@ -92,15 +94,24 @@ class _Recipe(BaseEstimator):
         return recipe
 
     def _predictions(self, X: Any) -> pd.DataFrame:
+        """A row for each of X's. One with no value at all gets what the training outcomes alone suggest."""
         check_is_fitted(self)
+        values, samples, features = self._tables(X, reset=False)
+        blank = np.isnan(values).all(axis=1)
+        if blank.any():
+            warnings.warn(f"{blank.sum()} rows have no values, and get the training average.", stacklevel=3)
         # Predicting the training rows is everyday use here, which the command warns of.
         with _as_value_errors(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "predict: .*training (data|samples)")
-            cohort = Dataset.create(*self._tables(X, reset=False), Design())
-            predicted = call(
-                registry.tool("predict"), [cohort], {"model": self.dataset_}, threads=self.threads
-            )
-        return predicted.tables["predictions"]
+            cohort = Dataset.create(values, samples, features, Design()).take(~blank)
+            given = {"model": self.dataset_, "align": self.align}
+            predicted = call(registry.tool("predict"), [cohort], given, threads=self.threads)
+        return (
+            predicted.tables["predictions"].set_index("sample").reindex(samples.index).fillna(self._average())
+        )
+
+    def _average(self) -> dict[str, Any]:
+        raise NotImplementedError
 
     def _tables(self, X: Any, reset: bool) -> tuple[Floats, pd.DataFrame, pd.DataFrame]:
         """Values, samples and features. Covariates may be text, so they are taken out before the numbers."""
@@ -148,6 +159,9 @@ _PARAMETERS = """
         For a `pathway-map` step that names none: "hallmark", a file, a dict of lists, or several of these.
     covariates
         The columns of X that are clinical covariates, numbers or text. All others are features.
+    align
+        For samples on another scale than the training rows, which are refused by default: "cohort" aligns
+        each feature of the whole X to training, and "none" takes them as they are.
     seed, threads
         As on the command line, which gives the same predictions for samples of the same names.
 
@@ -176,6 +190,18 @@ class RecipeClassifier(ClassifierMixin, _Recipe):
         positive = table[["probability"]].to_numpy(float)
         return np.where(self.classes_.astype(str) == design.positive, positive, 1 - positive)
 
+    def _average(self) -> dict[str, Any]:
+        train = self.dataset_.real
+        shares = train.classes.value_counts(normalize=True)
+        of_classes = dict(
+            zip(probability_columns(train.design), shares[list(train.design.classes)], strict=True)
+        )
+        return {
+            "predicted": shares.idxmax(),
+            "probability": shares.get(train.design.positive, 0),
+            **of_classes,
+        }
+
     def _outcome(self, y: NDArray[Any]) -> tuple[NDArray[Any], Design]:
         check_classification_targets(y)
         self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
@@ -193,6 +219,9 @@ class RecipeRegressor(RegressorMixin, _Recipe):
 
     def predict(self, X: Any) -> Floats:
         return self._predictions(X)["predicted"].to_numpy(float, copy=True)
+
+    def _average(self) -> dict[str, Any]:
+        return {"predicted": self.dataset_.real.y.mean()}
 
     def _outcome(self, y: NDArray[Any]) -> tuple[NDArray[Any], Design]:
         return y.astype(float), Design(_OUTCOME, CONTINUOUS)

@@ -146,7 +146,7 @@ def selections_of(fitted: Dataset) -> pd.DataFrame:
     model = FittedModel.of(fitted)
     screened = fitted.tables.get("pathways", pd.DataFrame())
     names = {
-        "pathway": screened["pathway"][screened["selected"]].tolist() if "selected" in screened else [],
+        "pathway": screened["pathway"][screened["selected"]].unique() if "selected" in screened else [],
         "feature": model.terms.features_read,
         "interaction": [":".join(pair) for pair in model.terms.pairs],
     }
