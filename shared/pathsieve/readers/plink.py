@@ -95,7 +95,7 @@ def _pgen_dosages(pgen: Path, samples: int, alternatives: NDArray[np.integer], m
 
 
 def read_raw(content: bytes, source: str) -> GenotypeFile:
-    """The output of `--export A`, whose column names end in the counted allele."""
+    """The output of `plink2 --export A`, whose column names end in the counted allele."""
     (_, first), *rows = filled_lines(content, source)
     header = first.split()
     if len(header) < 7 or header[1] != "IID" or not rows:
@@ -105,7 +105,7 @@ def read_raw(content: bytes, source: str) -> GenotypeFile:
         )
     names = header[6:]
     if any(name.endswith("_HET") for name in names[:2]):
-        raise UserError(f"{source} has dominance columns. Write it with `--recode A`, not `--recode AD`.")
+        raise UserError(f"{source} has dominance columns. Write it with `plink --recode A`, not with AD.")
     check_calls(len(rows), len(names), source)
     found, people = GenotypeRows(source), []
     for number, line in rows:

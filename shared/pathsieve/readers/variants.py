@@ -92,10 +92,11 @@ class GenotypeRows:
         self._cells, self._next_check, self._has_dosages = 0, 0, False
 
     def add(self, block: NDArray[np.integer] | NDArray[np.float32]) -> None:
-        """A negative number or NaN is a gap."""
-        is_whole = block.dtype.kind == "i" or not (np.abs(np.rint(block) - block) > 0).any()
-        self._has_dosages |= not is_whole
-        self._blocks.append(np.fmax(block, -1).astype(np.int8 if is_whole else np.float32))
+        """Among integers -1 is a gap, and among floats NaN or any negative number."""
+        if block.dtype.kind == "f" and not self._has_dosages:
+            block = np.fmax(block, -1)
+            self._has_dosages = bool((np.rint(block) != block).any())
+        self._blocks.append(block.astype(np.float32 if self._has_dosages else np.int8, copy=False))
         self._cells += block.size
         if self._cells >= self._next_check:
             _check_cells(self._cells, 4 if self._has_dosages else 1, f"{self._source}, as far as it is read,")

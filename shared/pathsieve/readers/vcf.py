@@ -21,6 +21,7 @@ _NO_SECOND_ALLELE = -2  # cyvcf2's code
 _BY_TYPE = np.array([0, 1, 2, -1], np.int8)
 _CALLS = re.compile(rb"(?:[/|]?+(?:[0-9]{1,4}+|\.)(?:[/|](?:[0-9]{1,4}+|\.))?+(?::[^\t]*+)?+(?:\t|$))*+")
 _SHAPE = bytes.maketrans(b"123456789.|", b"0000000000/")
+_ALWAYS_AUTOSOMES = frozenset(map(str, range(1, 19)))  # a pig's X is 19
 _ROUNDING = 0.011  # servers write two or three decimals
 
 
@@ -34,7 +35,7 @@ def read_vcf(path: Path) -> GenotypeFile:
     cyvcf2.cyvcf2.set_htslib_log_level(0)
     found, described, place = GenotypeRows(str(path)), [], "in its header"
     try:
-        with _for_htslib(path) as readable:
+        with _for_htslib(path) as readable, np.errstate(invalid="ignore"):  # htslib's NaN signals
             # An absolute path, which htslib cannot take for a URL.
             reader = cyvcf2.VCF(str(readable.resolve()), gts012=True, strict_gt=True)
             samples, header = reader.samples, reader.raw_header
@@ -65,9 +66,10 @@ def read_vcf(path: Path) -> GenotypeFile:
 def _genotypes(record: Any, alternatives: int, path: Path) -> NDArray[Any]:
     """One row for each ALT allele. A sample with no dosage gets its call."""
     fields = record.FORMAT
-    values = _calls(record, alternatives) if "GT" in fields else None
-    if len(fields) > ("GT" in fields) and (dosages := _dosages(record, alternatives, path)) is not None:
-        values = dosages if values is None else np.where(np.isnan(dosages), values, dosages)
+    values = None if fields == ["GT"] else _dosages(record, alternatives, path)
+    if "GT" in fields and (values is None or np.isnan(values.max())):
+        calls = _calls(record, alternatives)
+        values = calls if values is None else np.where(np.isnan(values), calls, values)
     if values is None:
         raise UserError(
             f"{path} has neither calls (GT) nor dosages (DS, HDS or GP) at {record.CHROM}:{record.POS}. "
@@ -91,39 +93,43 @@ def _calls(record: Any, alternatives: int) -> NDArray[np.int8]:
 
 def _dosages(record: Any, alternatives: int, path: Path) -> NDArray[np.float32] | None:
     """From the first of DS, HDS and GP that the record can give them by."""
-    place = f"{path}, at {record.CHROM}:{record.POS}"
-    dosages = None
-    if (given := _numbers(record, "DS", place)) is not None and len(given) == alternatives:
-        is_haploid = _haploid(record, given.shape[1])
-        if "HDS" in record.FORMAT and alternatives == 1:
-            is_haploid |= np.isfinite(_numbers(record, "HDS", place)).sum(axis=0) == 1  # type: ignore[arg-type]
+    dosages = _numbers(record, "DS", path)
+    if dosages is not None and len(dosages) == alternatives:
+        is_haploid = _haploid(record, alternatives, path)
         # Some programs have doubled them already.
-        dosages = given if (given[:, is_haploid] > 1 + _ROUNDING).any() else given * (1 + is_haploid)
-    elif alternatives == 1 and (halves := _numbers(record, "HDS", place)) is not None:
+        if is_haploid is not None and not (dosages[:, is_haploid] > 1 + _ROUNDING).any():
+            dosages[:, is_haploid] *= 2
+    elif alternatives == 1 and (halves := _numbers(record, "HDS", path)) is not None:
         dosages = halves[:1] + np.where(np.isnan(halves[-1:]), halves[:1], halves[-1:])
-    elif (chances := _numbers(record, "GP", place)) is not None:
-        dosages = _expected(chances, alternatives)
-    if dosages is None:
-        return None
-    if (dosages > 2 + _ROUNDING).any():
-        raise UserError(f"{place}: a dosage is {np.nanmax(dosages):g}. Only diploid genotypes can be used.")
-    return np.minimum(dosages, 2, dtype=np.float32)
+    else:
+        chances = _numbers(record, "GP", path)
+        dosages = None if chances is None else _expected(chances, alternatives)
+    if dosages is None or not (highest := np.fmax.reduce(dosages, axis=None)) > 2:
+        return dosages
+    if highest > 2 + _ROUNDING:
+        raise UserError(f"{path}: a dosage is {highest:g} at {record.CHROM}:{record.POS}. Give diploid ones.")
+    return np.minimum(dosages, 2)
 
 
-def _numbers(record: Any, field: str, place: str) -> NDArray[np.float32] | None:
+def _numbers(record: Any, field: str, path: Path) -> NDArray[np.float32] | None:
     """One column a sample, with NaN for what is missing."""
     values = record.format(field) if field in record.FORMAT else None
     if values is None:
         return None
     if values.dtype.kind not in "fi":
-        raise UserError(f"{place}: the header does not declare {field} as Type=Float. Add its ##FORMAT line.")
-    with np.errstate(invalid="ignore"):  # htslib's NaN is a signalling one
-        return np.where(values >= 0, values, np.nan).astype(np.float32, copy=False).T
+        raise UserError(f"{path}: the header does not declare {field} as Type=Float. Add its ##FORMAT line.")
+    if values.dtype.kind == "i":
+        values = np.where(values >= 0, values, np.nan).astype(np.float32)
+    return values.T + 0  # which turns htslib's signalling NaN into the usual one
 
 
-def _haploid(record: Any, samples: int) -> NDArray[np.bool_]:
+def _haploid(record: Any, alternatives: int, path: Path) -> NDArray[np.bool_] | None:
+    """Which samples have one copy. None if nothing tells, or none can: looking takes time."""
     if "GT" not in record.FORMAT:
-        return np.zeros(samples, bool)
+        halves = _numbers(record, "HDS", path)
+        return None if halves is None else np.isfinite(halves).sum(axis=0) == alternatives
+    if record.ploidy > 1 and record.CHROM.removeprefix("chr") in _ALWAYS_AUTOSOMES:
+        return None
     alleles = record.genotype.array()[:, :-1]
     return (alleles[:, 0] >= 0) & ((alleles.shape[1] == 1) | (alleles[:, -1] == _NO_SECOND_ALLELE))
 
@@ -161,25 +167,35 @@ def _for_htslib(path: Path) -> Iterator[Path]:
 
 def _checked_lines(path: Path) -> Iterator[tuple[bytes, bytes]]:
     """Each line, and its mended form. cyvcf2 crashes the process on a malformed call, so look first."""
-    width, usual = 0, b""
+    samples = None
     for number, line in enumerate(_lines(path), 1):
-        if not width:
-            width = line.count(b"\t") + 1 if line.startswith(b"#CHROM") else 0
-            usual = b"\t".join([b"0/0"] * (width - 9))
+        if samples is None:
+            samples = line.count(b"\t") - 8 if line.startswith(b"#CHROM") else None
             yield line, line
             continue
         *site, calls = line.rstrip(b"\r\n").split(b"\t", 9)
         if not (site or calls) or (len(site) > 1 and site[1].startswith(b"-")):
             yield line, b""
-        elif width <= 9 or calls.translate(_SHAPE) == usual:
+        elif samples < 1 or _is_usual(calls, samples):
             yield line, line
-        elif len(site) == 9 and _is_whole(calls, site[8], width - 9):
+        elif len(site) == 9 and _is_whole(calls, site[8], samples):
             yield line, line.replace(b"\t|", b"\t").replace(b"\t/", b"\t")
         else:
             raise UserError(
                 f"{path}, line {number:,} does not hold a haploid or diploid genotype for each sample. "
                 "Fetch the file again if it is cut; otherwise mend or remove the line."
             )
+
+
+def _is_usual(calls: bytes, samples: int) -> bool:
+    """Whether every sample starts with a plain diploid call, which is far quicker to see."""
+    shape = calls.translate(_SHAPE)
+    if len(shape) == 4 * samples - 1:
+        return shape + b"\t" == b"0/0\t" * samples
+    padded = b"\t" + shape + b"    "
+    tabs = np.flatnonzero(np.frombuffer(padded, np.uint8) == ord("\t"))
+    words = np.ndarray(len(padded) - 4, np.uint32, padded, 1, (1,))  # the four bytes after each one
+    return words[tabs].tobytes() == b"0/0:" * samples
 
 
 def _lines(path: Path) -> Iterator[bytes]:

@@ -145,8 +145,10 @@ def survival(
         drop_incomplete,
         context,
     )
-    tables = study.tables(compared or variables.held_out_risks(data, context), cuts)
-    context.say(analysis.finding(tables, "a unit" if compared else "an SD"))
+    compared = compared or variables.held_out_risks(data, context)
+    tables = study.tables(compared, cuts)
+    names = [variable.name for variable in compared if not variable.is_baseline] or [compared[0].name]
+    context.say(analysis.finding(tables, names, "a unit" if by else "an SD"))
     earlier = {name: table for name, table in data.tables.items() if name != "cox-periods"}
     return replace(data, tables=earlier | tables)
 

@@ -184,10 +184,10 @@ def quartiles(follow_up: pd.DataFrame) -> list[float]:
     return [float(f"{time:.2g}") for time in follow_up["time"].quantile([0.25, 0.5, 0.75])]
 
 
-def finding(tables: Mapping[str, pd.DataFrame], unit: str) -> str:
-    """The pooled result, for the variable with the smallest log-rank p-value."""
+def finding(tables: Mapping[str, pd.DataFrame], names: list[str], unit: str) -> str:
+    """The pooled result, for that of the named variables with the smallest log-rank p-value."""
     tests, cox = tables["log-rank"], tables["cox"]
-    pooled = tests[tests["stratum"] == POOLED].sort_values("p_value")
+    pooled = tests[(tests["stratum"] == POOLED) & tests["variable"].isin(names)].sort_values("p_value")
     test = pooled.iloc[0]
     rows = cox[(cox["variable"] == test["variable"]) & (cox["stratum"] == POOLED)]
     line = f"{test['samples']:,} samples, {test['events']:,} events; by {test['variable']}"
@@ -198,10 +198,10 @@ def finding(tables: Mapping[str, pd.DataFrame], unit: str) -> str:
     models = (
         rows[rows["kind"] == "compared"].dropna(subset="hazard_ratio").groupby("adjusted_for", sort=False)
     )
-    for row in models.tail(1).itertuples():
+    for number, row in enumerate(models.tail(1).itertuples()):
         contrast = f"{row.term} against {row.reference}" if row.reference else f"{unit} of {row.term}"
-        adjusted = f", adjusted for {row.adjusted_for}" if row.adjusted_for else ""
-        line += f"; hazard ratio {_ratio(row)} for {contrast}{adjusted}{_periods(row, tables)}"
+        line += f"; {_ratio(row)}" if number else f"; hazard ratio {_ratio(row)} for {contrast}"
+        line += f" adjusted for {row.adjusted_for}" * bool(row.adjusted_for) + _periods(row, tables)
     return line
 
 

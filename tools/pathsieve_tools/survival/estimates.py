@@ -1,4 +1,4 @@
-"""Kaplan-Meier, log-rank and Cox estimates from statsmodels, as tables."""
+"""Kaplan-Meier, log-rank and Cox estimates, as tables."""
 
 import warnings
 from collections.abc import Sequence
@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import optimize, special
-from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import SurvfuncRight, survdiff
 
 from pathsieve.base.arrays import Floats, Ints
-from pathsieve_tools.survival.proportionality import proportional_p
+from pathsieve_tools.survival.efron import Efron
 
 _Z = special.ndtri(0.975)
 _RUNAWAY_LOG_HAZARD = 300
@@ -96,10 +95,11 @@ def cox(time: Floats, event: Floats, terms: pd.DataFrame, strata: Ints, allowanc
         note[kept] = "too few events"
     elif kept:
         x = within[:, kept] / scale[kept]
-        estimate[kept], error[kept] = _maximum(time, event, x, strata)
+        model = Efron(time, event, x, strata)
+        estimate[kept], error[kept] = _maximum(model, x)
         runaway = ~(error < _RUNAWAY_ERROR)
         if not runaway[kept].all():
-            proportional[kept] = proportional_p(time, event, x, estimate[kept], strata)
+            proportional[kept] = model.proportional_p(estimate[kept])
         estimate[runaway] = error[runaway] = proportional[runaway] = np.nan
         note[kept] = np.where(runaway[kept], "no finite estimate, as when a group has no events", "")
     estimate, error = estimate / scale, error / scale * np.sqrt(allowance.variance_factor)
@@ -133,15 +133,14 @@ def cox_by_period(
     return pd.concat(periods).drop(columns="proportional_p")
 
 
-def _maximum(time: Floats, event: Floats, x: Floats, strata: Ints) -> tuple[Floats, Floats]:
+def _maximum(model: Efron, x: Floats) -> tuple[Floats, Floats]:
     """Estimates and their standard errors. A trust region, as plain Newton steps overshoot on outliers."""
-    model = PHReg(time, x, event, strata=strata, ties="efron")
     with warnings.catch_warnings(action="ignore"):  # infinite estimates are told by their errors
         found = optimize.minimize(
-            lambda b: np.nan_to_num(-model.loglike(b), nan=np.inf, posinf=np.inf, neginf=np.inf),
+            lambda b: np.nan_to_num(-model.at(b).log, nan=np.inf, posinf=np.inf, neginf=np.inf),
             np.zeros(x.shape[1]),
-            jac=lambda b: np.nan_to_num(-model.score(b), posinf=0, neginf=0),
-            hess=lambda b: np.nan_to_num(-model.hessian(b), posinf=0, neginf=0),
+            jac=lambda b: np.nan_to_num(-model.at(b).score, posinf=0, neginf=0),
+            hess=lambda b: np.nan_to_num(model.at(b).information, posinf=0, neginf=0),
             method="trust-exact",
             options={"gtol": 1e-6, "max_trust_radius": 5},
         )

@@ -125,12 +125,13 @@ def held_out_risks(data: Dataset, context: Context) -> list[Variable]:
     centre, spread = by_fit.transform("mean"), by_fit.transform("std")
     table["risk"] = ((score - centre) / spread).where(spread > 1e-12 * centre.abs(), 0.0)
     risks = []
+    own = table["recipe"][~table["recipe"].str.startswith(BASELINE)].nunique()
     for recipe, rows in table.groupby("recipe", sort=False, observed=True):
         is_baseline = recipe.startswith(BASELINE)
         if rows["risk"].any():
             fits = len(rows.drop_duplicates(["repeat", "fold"]))
             values = rows.groupby("sample", observed=True)["risk"].mean()
-            name = f"risk ({recipe})" if recipe else "risk"
+            name = f"risk ({recipe})" if is_baseline or own > 1 else "risk"
             allowance = Allowance(_CROSS_VALIDATED_VARIANCE if fits > 1 else 1.0)
             risks.append(Variable(name, values, True, allowance, _risk_groups(rows), is_baseline))
         elif recipe and not is_baseline:
