@@ -75,7 +75,7 @@ def test_raw_faults(refusal):
     assert "is not a PLINK .bed" in refusal(genotypes=layouts.GCT)
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda text: text.replace(b"\n", b" \n") + b" "])
 def test_vcf(load, pack):
     data = load(genotypes=pack(layouts.VCF.encode()))
     assert data.matrix.values.T.tolist() == [[0, 1, 2], [-1, -1, 1], [1, 0, -1], [1, 2, -1], [2, 1, 0]]

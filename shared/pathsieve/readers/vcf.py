@@ -154,7 +154,7 @@ def _expected(chances: NDArray[np.float32], alternatives: int) -> NDArray[np.flo
 
 @contextmanager
 def _for_htslib(path: Path) -> Iterator[Path]:
-    """The file, or a copy without what htslib refuses: VCF 4.4's leading phase, and negative positions."""
+    """The file, or a copy without what htslib refuses: VCF 4.4's phase, negative positions, stray spaces."""
     if peek(path).startswith(b"BCF") or not sum(line != mended for line, mended in _checked_lines(path)):
         yield path
         return
@@ -169,17 +169,19 @@ def _checked_lines(path: Path) -> Iterator[tuple[bytes, bytes]]:
     """Each line, and its mended form. cyvcf2 crashes the process on a malformed call, so look first."""
     samples = None
     for number, line in enumerate(_lines(path), 1):
+        bare = line.rstrip(b"\r\n")
+        tidy = bare.rstrip(b" ") + b"\n" if bare.endswith(b" ") else line
         if samples is None:
             samples = line.count(b"\t") - 8 if line.startswith(b"#CHROM") else None
-            yield line, line
+            yield line, tidy
             continue
-        *site, calls = line.rstrip(b"\r\n").split(b"\t", 9)
+        *site, calls = bare.rstrip(b" ").split(b"\t", 9)
         if not (site or calls) or (len(site) > 1 and site[1].startswith(b"-")):
             yield line, b""
         elif samples < 1 or _is_usual(calls, samples):
-            yield line, line
+            yield line, tidy
         elif len(site) == 9 and _is_whole(calls, site[8], samples):
-            yield line, line.replace(b"\t|", b"\t").replace(b"\t/", b"\t")
+            yield line, tidy.replace(b"\t|", b"\t").replace(b"\t/", b"\t")
         else:
             raise UserError(
                 f"{path}, line {number:,} does not hold a haploid or diploid genotype for each sample. "
