@@ -56,9 +56,9 @@ def comparison(name):
     if (errors := folds.tables["fits"]["error"].fillna("")).any():
         sys.exit(f"Some fits failed: {set(errors)}")
     metrics = registry.tool("evaluate")(folds)
-    sampler = metrics["recipe"].str.extract(r"resample --method (\S+)")[0].fillna("none")
-    metrics["balancing"] = sampler + np.where(metrics["recipe"].str.contains("pathifier"), " + pathifier", "")
-    metrics["model"] = metrics["recipe"].str.extract(r"--model (\S+)")[0]
+    sampler = metrics["steps"].str.extract(r"resample --method (\S+)")[0].fillna("none")
+    metrics["balancing"] = sampler + np.where(metrics["steps"].str.contains("pathifier"), " + pathifier", "")
+    metrics["model"] = metrics["steps"].str.extract(r"--model (\S+)")[0]
     ours = metrics.set_index(["balancing", "model", "metric"])[["value", "low", "high"]]
 
     print(f"\n{name}\n\n| balancing | model | accuracy | paper | AUC | paper | kappa | paper |")

@@ -34,7 +34,7 @@ def mapped(gene_sets: str, top: int = 3000, method: str = "mi") -> str:
 def scores(dataset, recipes: dict[str, str], **options) -> pd.DataFrame:
     """One row a recipe, one column a metric."""
     compared = cross_validate(dataset, steps=list(recipes.values()), baselines=False, **options)
-    table = evaluate(compared).pivot(index="recipe", columns="metric", values="value")
+    table = evaluate(compared).pivot(index="steps", columns="metric", values="value")
     predictions = compared.tables["predictions"]
     table["mean_probability"] = predictions.groupby("recipe")["probability"].mean()
     return table.loc[predictions["recipe"].unique()].set_axis(list(recipes))

@@ -48,7 +48,7 @@ def show(title: str, scores: pd.DataFrame, metrics: list[str]) -> None:
         + "| --- " * (len(metrics) + 2)
         + "|"
     )
-    for recipe, rows in scores.groupby("recipe", sort=False):
+    for recipe, rows in scores.groupby("steps", sort=False):
         values = rows.pivot(index="seed", columns="metric", values="value").astype(float)
         cells = [f"{values[name].mean():.3f} ({values[name].sem():.3f})" for name in metrics]
         print(

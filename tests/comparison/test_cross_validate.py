@@ -28,7 +28,7 @@ def compared():
 
 
 def metric(table, name):
-    return table[table["metric"] == name].set_index("recipe")
+    return table[table["metric"] == name].set_index("steps")
 
 
 @pytest.mark.slow
@@ -168,8 +168,8 @@ def test_a_model_of_nothing_scores_exactly_chance_and_undefined_metrics_say_why(
 @pytest.mark.parametrize(
     ("kind", "effect", "words"),
     [
-        ("binary", 0, "no better than chance, and is no better than the baseline"),
-        ("continuous", 0, "no better than predicting the mean"),
+        ("binary", 0, "no evidence that the model predicts"),
+        ("continuous", 0, "model does not predict"),
         ("survival", 1, "survival (y) better than chance"),
     ],
 )

@@ -51,7 +51,7 @@ def test_a_recipe_with_a_missing_fit_cannot_win(cohort, fitted, lost, winner):
     files = registry.tool("run")(cohort, steps=STEPS, folds=2, baselines=False, scored=scored, threads=1)
     assert files["model.h5ad"].last_step("fit-model").options["model"] == winner
     metrics = files["metrics.tsv"]
-    assert metrics["note"][metrics["recipe"].str.endswith(lost)].iloc[0].startswith("failed in 1 of 2 splits")
+    assert metrics["note"][metrics["steps"].str.endswith(lost)].iloc[0].startswith("failed in 1 of 2 splits")
 
 
 def test_a_split_in_which_every_recipe_failed_keeps_its_errors(cohort, fitted, tmp_path):

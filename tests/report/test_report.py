@@ -1,12 +1,21 @@
 import re
 import shutil
+import subprocess
 from dataclasses import replace
+from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from cohorts import make_cohort
 from pathsieve import registry
+from pathsieve.base.context import Context
+from pathsieve.reporting import fonts
+from pathsieve.reporting.document import compose
+from pathsieve.reporting.evidence import Analysis
+from pathsieve.reporting.files import report_files
+from pathsieve.stats.kaplan_meier import kaplan_meier
 from pathsieve.testing.examples import example_folder, example_steps, run_pipe, steps_in
 
 report, cross_validate, evaluate = map(registry.tool, ["report", "cross-validate", "evaluate"])
@@ -40,6 +49,16 @@ def browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
+def document_of(*datasets):
+    return compose(Analysis(datasets), None)
+
+
+def table_in(document, title):
+    return next(
+        table.rows for part in document.sections for table in part.tables if table.title.startswith(title)
+    )
+
+
 def figures_in(page):
     return re.findall(r'<img alt="([^"]*)"', page.decode())
 
@@ -55,14 +74,13 @@ def test_in_a_browser_the_page_is_offline_complete_and_leaves_names_as_text(stor
     assert [url for url in requests if not url.startswith("data:")] == [page.url]
     assert errors == []
     assert page.title() == "pathsieve report: y"
-    assert f"(class {MARKUP} against control) better than chance" in page.inner_text(".headline")
-    assert page.locator("h2").all_inner_texts()[:3] == ["Comparison", "Predictions", "Selection"]
+    assert f"(class {MARKUP} against control)" in page.inner_text(".headline")
+    assert page.locator("h2").all_inner_texts()[:3] == ["Prediction", "Pathway screen", "Resampling"]
     drawn = page.eval_on_selector_all("img", "all => all.filter(i => i.naturalWidth > 0).map(i => i.alt)")
     assert len(drawn) == page.locator("img").count()
-    wanted = ["ROC curve", "Precision-recall curve", "Calibration", "Confusion matrix", "Selection path"]
+    wanted = ["ROC curve", "Precision-recall curve", "Calibration", "Decision curve", "Selection path"]
     wanted += [
-        "How often pathways were chosen",
-        "Largest effects",
+        "Largest weights",
         "Interaction network",
         "Real and synthetic rows",
     ]
@@ -70,7 +88,7 @@ def test_in_a_browser_the_page_is_offline_complete_and_leaves_names_as_text(stor
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
     auc = evaluate(story[0]).query("metric == 'roc_auc'")["value"].iloc[0]
-    assert f"ROC AUC is {auc:.3g}" in page.inner_text("#finding")
+    assert f"ROC AUC is {auc:.2f}" in page.inner_text("#finding")
     effects = page.locator("details", has_text="Effects in the data's own units")
     effects.locator("summary").click()
     assert f"gene {MARKUP}" in effects.inner_text()
@@ -79,6 +97,7 @@ def test_in_a_browser_the_page_is_offline_complete_and_leaves_names_as_text(stor
     assert "pathsieve cross-validate --steps" in page.inner_text("pre")
 
 
+@pytest.mark.slow
 def test_the_pdf_has_pages_and_is_chosen_by_its_name(story, cli, tmp_path):
     from pathsieve.storage import h5ad
 
@@ -90,14 +109,18 @@ def test_the_pdf_has_pages_and_is_chosen_by_its_name(story, cli, tmp_path):
 
 
 def test_a_model_that_was_never_tested_makes_no_claim(story):
-    page = report(story[1]).decode()
-    assert "has not been measured" in page
-    assert "ROC" not in page
+    document = document_of(story[1])
+    assert document.headline == "How well this model predicts has not been measured."
+    assert "Prediction" not in [section.title for section in document.sections]
 
 
 @pytest.mark.parametrize(
     ("kind", "figure"),
-    [("continuous", "Predicted against observed"), ("survival", "Survival by predicted risk")],
+    [
+        ("continuous", "Predicted against observed"),
+        ("survival", "Survival by predicted risk"),
+        ("multiclass", "Confusion matrix"),
+    ],
 )
 def test_other_outcomes_get_their_own_figure(kind, figure):
     assert figure in figures_in(report(run_pipe(steps_in("split | fit-model"), make_cohort(kind))))
@@ -137,11 +160,104 @@ def test_the_title_and_cohort_are_those_that_the_verdict_is_about(story):
     other = replace(
         other, samples=other.samples.rename(columns={"y": "z"}), design=replace(other.design, outcome="z")
     )
-    page = report(story[0], run_pipe(steps_in("impute | pathifier --method mean"), other)).decode()
-    assert "pathsieve report: y" in page and "has 120 samples" in page and "has 70 samples" not in page
+    document = document_of(story[0], run_pipe(steps_in("impute | pathifier --method mean"), other))
+    assert document.title == "pathsieve report: y"
+    assert "had 120 samples" in document.cohort
 
 
 def test_sets_that_could_not_be_tested_are_not_shown_as_plain_negatives():
     data = make_cohort()
     page = report(registry.tool("skat-test")(data.with_values(data.values() + 5 * data.y[:, None]))).decode()
-    assert "Sets with a p-value of 1 were not tested: main effects separate the classes" in page
+    assert "Sets with no p-value were not tested: main effects separate the classes" in page
+
+
+@pytest.mark.slow
+def test_each_figure_is_a_vector_file_beside_the_numbers_that_it_shows(story):
+    files = report_files(story, Context("run"))
+    names = {name.removesuffix(".svg") for name in files if name.endswith(".svg")}
+    assert names == {name.removesuffix(".tsv") for name in files if name.endswith(".tsv")}
+    assert len(names) == len(figures_in(files["report.html"]))
+    labels = {text for name in names for text in ElementTree.fromstring(files[f"{name}.svg"]).itertext()}
+    assert {"covariates only", "1 - specificity"} <= labels
+
+
+def test_the_curves_are_those_of_the_predictions(story):
+    rows = {figure.name: figure.rows for figure in document_of(*story).figures}
+    area = evaluate(story[0]).query("metric == 'roc_auc'").set_index("recipe")["value"]
+    roc = rows["roc"].query("curve == 'covariates only'")
+    drawn = np.trapezoid(roc["sensitivity"], roc["1 - specificity"])
+    assert drawn == pytest.approx(area["baseline: covariates only"], abs=0.005)
+
+    own = story[0].tables["predictions"].query("not recipe.str.startswith('baseline')")
+    is_case = own["observed"][own["probability"] >= 0.2] != "control"
+    benefit = rows["decision-curve"].query("curve == 'the model' and threshold == 0.2")["net benefit"]
+    assert benefit.item() == pytest.approx((is_case.sum() - (~is_case).sum() / 4) / 120)
+
+
+def test_kaplan_meier_gives_the_textbook_curve():
+    # R: summary(survfit(Surv(time, status) ~ 1, aml, subset = x == "Maintained"))
+    time = np.array([9, 13, 13, 18, 23, 28, 31, 34, 45, 48, 161.0])
+    curve = pd.DataFrame(kaplan_meier(time, np.array([1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0]))).set_index("time")
+    assert curve.loc[23, ["at_risk", "survival", "low", "high"]].tolist() == pytest.approx(
+        [7, 0.614, 0.3769, 0.999], abs=1e-3
+    )
+    assert curve["censored"].sum() == 4
+
+
+def test_the_methods_are_sentences_with_this_runs_numbers_and_no_flags(story):
+    methods = next(section for section in document_of(*story).sections if section.title == "Methods")
+    [text] = methods.text
+    added = story[1].samples["synthetic"].sum()
+    assert f"balanced by SMOTE, which added {added} synthetic ones" in text
+    assert "by 3-fold cross-validation" in text
+    assert not re.search(r"--|`| \| ", text)
+    cited = {number for group in re.findall(r"\[([\d, ]+)\]", text) for number in group.split(", ")}
+    assert cited == {str(number + 1) for number in range(len(methods.points))}
+
+
+def test_a_covariates_effect_names_its_reference_level(story):
+    commonest, other = story[1].real.samples["sex"].value_counts().index
+    assert (
+        f"sex {other} against {commonest}"
+        in table_in(document_of(story[1]), "The covariates")["comparison"].tolist()
+    )
+
+
+def test_the_cohort_is_described_by_outcome_with_its_gaps():
+    data = make_cohort()
+    data = replace(
+        data,
+        samples=data.samples.assign(
+            age=data.samples["age"].mask(np.cumsum(data.y) * data.y == 1), batch=["a", "b"] * 60
+        ),
+    )
+    flow = pd.DataFrame({"reason": ["in the file", "outcome missing"], "samples": [127, 7]})
+    document = document_of(data.with_tables({"sample-flow": flow}))
+    table = table_in(document, "Characteristics").set_index("")
+    assert table.loc["age: missing"].to_dict() == {"all": "1", "case": "1", "control": "0"}
+    assert table.loc["age", "control"].startswith(f"{data.samples['age'][data.y == 0].median():.3g} (")
+    assert table_in(document, "Samples in and out")["samples"].tolist() == [127, 7, 120]
+    assert [figure.name for figure in document.figures] == ["pca-outcome", "pca-batch"]
+
+
+def test_letters_that_no_font_has_are_spelled_out_in_the_pdf_and_never_boxes(monkeypatch):
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs poppler")
+    monkeypatch.setattr(fonts.font_manager, "findSystemFonts", list)
+    data, context = make_cohort(), Context("report")
+    data = replace(
+        data,
+        samples=data.samples.replace({"y": {"case": "病例"}}),
+        design=replace(data.design, positive="病例"),
+    )
+    files = report_files([data], context)
+    text = subprocess.run(["pdftotext", "-", "-"], input=files["report.pdf"], capture_output=True).stdout
+    assert text.count(b"<75C5><4F8B>") == 4  # the first line, the table, the legend and the methods
+    assert "Noto Sans CJK" in context.warnings[0]
+    assert "病例" in files["figures/pca-outcome.svg"].decode()
+
+
+def test_an_installed_font_supplies_the_letters_that_the_usual_one_lacks(monkeypatch):
+    installed = fonts.font_manager.findfont("STIXGeneral")
+    monkeypatch.setattr(fonts.font_manager, "findSystemFonts", lambda: [installed])
+    assert fonts.fonts_for("aの病") == (["STIXGeneral"], {"病"})

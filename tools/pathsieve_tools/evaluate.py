@@ -42,16 +42,16 @@ def evaluate(
     in `note`. For simulated data it adds how much of the truth was recovered, and how much of the
     selection is false.
     """
+    from pathsieve.comparison.names import with_short_names
     from pathsieve.comparison.results import gather, selection_frequencies
     from pathsieve.comparison.scoring import Scores
-    from pathsieve.comparison.verdict import verdict_of
+    from pathsieve.comparison.verdict import assay_of, verdict_of
 
     results = gather(datasets)
     if table == "fits":
-        return results.fits
+        return with_short_names(results.fits, results.fits)
     if table == "selections":
-        return selection_frequencies(results)
+        return with_short_names(selection_frequencies(results), results.fits)
     scores = Scores(results)
-    verdict = verdict_of(scores)
-    context.say(" ".join([verdict.headline, *verdict.details[:1]]))
-    return scores.table if table == "metrics" else scores.differences
+    context.say(verdict_of(scores, assay_of(datasets[0])).said)
+    return with_short_names(scores.table if table == "metrics" else scores.differences, results.fits)

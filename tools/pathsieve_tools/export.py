@@ -36,8 +36,11 @@ def export(
     their own units. `network` lists a model's interactions as edges for Cytoscape. Text that a
     spreadsheet would run as a formula gets a leading apostrophe.
     """
+    from pathsieve.comparison.names import with_short_names
     from pathsieve.results.tables import table_of
 
     result = table_of(data, table)
+    if "fits" in data.tables:
+        result = with_short_names(result, data.tables["fits"])
     context.say(f"wrote {len(result):,} rows of {table}")
     return result

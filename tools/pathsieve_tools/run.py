@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pathsieve import registry
 from pathsieve.comparison import options
 from pathsieve.declarations.gene_sets import GeneSetsOption
 from pathsieve.declare import Context, Option, Table, tool
@@ -82,9 +81,11 @@ def run(
     """
     given = {name: value for name, value in locals().items() if name not in ("data", "context", "scored")}
     from pathsieve.comparison import collect, crossval, plan, validation
+    from pathsieve.comparison.names import with_short_names
     from pathsieve.comparison.results import gather, selection_frequencies
     from pathsieve.comparison.scoring import Scores
     from pathsieve.comparison.verdict import verdict_of
+    from pathsieve.reporting.files import report_files
     from pathsieve.results.tables import declared_tables, table_names, table_of
     from pathsieve.steps import recorded
 
@@ -113,12 +114,7 @@ def run(
     compared = recorded(compared.with_tables(validated), run, given, context)
 
     present = table_names(final)
-    report = registry.tool("report")
-    # A test set that `split` held out is scored apart, by `evaluate model.h5ad`.
-    reported = [compared, final.training]
-    files = {
-        "report.html": report(*reported, format="html"),
-        "report.pdf": report(*reported, format="pdf"),
+    results = {
         "metrics.tsv": scores.table,
         "differences.tsv": scores.differences,
         "validation.tsv": validated.get(validation.METRICS),
@@ -127,6 +123,14 @@ def run(
         "fits.tsv": scores.results.fits,
         "predictions.tsv": scores.results.predictions,
         "selections.tsv": selection_frequencies(scores.results),
+    }
+    files = {
+        # A test set that `split` held out is scored apart, by `evaluate model.h5ad`.
+        **report_files([compared, final.training], context, scores),
+        **{
+            name: None if table is None else with_short_names(table, scores.results.fits)
+            for name, table in results.items()
+        },
         **{
             f"{name}.tsv": table_of(final, name) if name in present else None
             for name, table in declared_tables().items()
@@ -137,6 +141,4 @@ def run(
     }
     if checkpoints:
         context.after_output = lambda: shutil.rmtree(checkpoints, ignore_errors=True)
-    elsewhere = validation.summary_of(validated, best.label, scores.main_metric)
-    context.say(" ".join([verdict.headline, *verdict.details[:1], *elsewhere]))
     return files

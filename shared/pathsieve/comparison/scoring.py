@@ -7,6 +7,7 @@ training sets that differ but overlap.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -40,6 +41,7 @@ _WHY_UNDEFINED = {
     "npv": "no sample was called negative",
     "f1": "no sample is positive or was called so",
     "mcc": "all samples are of one class or were called so",
+    "calibration_intercept": "the observed outcomes do not vary",
     "calibration_slope": "the probabilities separate the classes or do not vary",
     "mape": "an observed value is 0",
     "mase": "the training outcome does not vary",
@@ -98,8 +100,8 @@ class Scores:
                 notes = [*failed, f"undefined{where}: {why}"] if undefined else failed
                 value, low, high = np.clip(self._estimate(draws), *_RANGES.get(metric, (0, 1)))
                 rows.append((recipe, metric, value, low, high, "; ".join(notes)))
-                if metric == "brier" and (slope := self._calibration(recipe)):
-                    rows.append((recipe, "calibration_slope", *slope))
+                if metric == "brier":
+                    rows += [(recipe, *row) for row in self._calibration(recipe)]
         return pd.DataFrame(rows, columns=["recipe", "metric", "value", "low", "high", "note"])
 
     @cached_property
@@ -185,14 +187,20 @@ class Scores:
         refitted = self.results.fits[self.results.fits["train_groups"] > 0]
         return refitted["test_groups"].sum() / max(refitted["train_groups"].sum(), 1)
 
-    def _calibration(self, recipe: str) -> tuple[float, float, float, str] | None:
+    def _calibration(self, recipe: str) -> Iterator[tuple[str, float, float, float, str]]:
         """Pooled over splits, since one fold of a small class is often separated."""
         rows = self.predictions[self.predictions["recipe"] == recipe]
         if (forecasts := self.results.kind.forecasts(rows, self.results.design)) is None:
-            return None
+            return
         y, probability, weights = (column[forecasts[2] > 0] for column in forecasts)
         rows = rows[forecasts[2] > 0].assign(probability=probability)
-        slope, error = metrics.calibration_slope(y, probability, pd.factorize(rows["group"])[0], weights)
-        if np.isnan(slope) or (rows.groupby("split")["probability"].nunique() == 1).all():
-            return np.nan, np.nan, np.nan, f"undefined: {_WHY_UNDEFINED['calibration_slope']}"
-        return slope, slope - 1.96 * error, slope + 1.96 * error, ""
+        groups, varies = (
+            pd.factorize(rows["group"])[0],
+            rows.groupby("split")["probability"].nunique().max() > 1,
+        )
+        for measure in (metrics.calibration_intercept, metrics.calibration_slope):
+            name, (value, error) = measure.__name__, measure(y, probability, groups, weights)
+            if np.isnan(value) or (measure is metrics.calibration_slope and not varies):
+                yield name, np.nan, np.nan, np.nan, f"undefined: {_WHY_UNDEFINED[name]}"
+            else:
+                yield name, value, value - 1.96 * error, value + 1.96 * error, ""

@@ -14,7 +14,6 @@ from pathsieve.comparison.other_studies import naming
 from pathsieve.comparison.plan import Comparison, Contender
 from pathsieve.comparison.results import Results, Tables, concatenated
 from pathsieve.comparison.scoring import Scores
-from pathsieve.comparison.verdict import METRIC_NAMES
 from pathsieve.data import Dataset
 
 METRICS, PREDICTIONS, COHORTS = "validation", "validation-predictions", "validation-cohorts"
@@ -53,19 +52,6 @@ def by_left_out_study(results: Results) -> pd.DataFrame | None:
         own = replace(results, fits=results.fits[results.fits["left_out"] == name], predictions=predictions)
         parts.append(_of_cohort(name, Scores(own).table.drop(columns="note")))
     return pd.concat(parts, ignore_index=True)
-
-
-def summary_of(tables: Tables, recipe: str, metric: str) -> list[str]:
-    """A sentence for each study."""
-    if METRICS not in tables:
-        return []
-    rows = tables[METRICS].merge(tables[COHORTS])
-    rows = rows[(rows["recipe"] == recipe) & (rows["metric"] == metric)]
-    return [
-        f"In {row.cohort} ({row.samples:,} samples{', aligned' if row.aligned else ''}) the "
-        f"{METRIC_NAMES[metric]} is {row.value:.2f} ({row.low:.2f} to {row.high:.2f})."
-        for row in rows.itertuples()
-    ]
 
 
 def _of_cohort(name: str, table: pd.DataFrame) -> pd.DataFrame:

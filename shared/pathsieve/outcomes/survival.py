@@ -74,6 +74,8 @@ class Survival(Outcome):
         }
 
     def rule_in_words(self, rule: Mapping[str, Any], design: Design) -> str:
+        if "horizon" not in rule:
+            return ""
         return f"it gives the chance of surviving until {design.outcome} is {rule['horizon']:g}"
 
     @np.errstate(divide="ignore", invalid="ignore")

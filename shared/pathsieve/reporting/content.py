@@ -6,26 +6,34 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-_MOST_ROWS = 25
+from pathsieve.comparison.verdict import Answer
+from pathsieve.declare import Citation
+from pathsieve.reporting.wording import shown
+
+# Tools that answer one of these share a place on the first screen, where the later step speaks first.
+WHICH_PATHWAYS = "Which pathways are involved, and how surely?"
+WHICH_VARIANTS = "Which variants are involved, and how surely?"
+FALSE_DISCOVERY_RATE = 0.05
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Figure:
+    name: str  # of its files: `figures/NAME.svg`, and `rows` as `figures/NAME.tsv`
     title: str
     caption: str
-    draw: Callable[[Any], object]  # given matplotlib axes
-    height: float = 3.2  # inches
+    rows: pd.DataFrame
+    draw: Callable[[Any, pd.DataFrame], object]  # given matplotlib axes and `rows`
+    height: float = 2.6  # inches
     wide: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     title: str
     rows: pd.DataFrame
-    most: int = _MOST_ROWS
+    most: int = 25
     folded: bool = False  # a detail, which the page shows on request and the PDF leaves out
 
     @property
@@ -40,10 +48,15 @@ class Table:
 
 @dataclass(frozen=True)
 class Section:
-    title: str
+    """One without a title only adds its `methods` to the report."""
+
+    title: str = ""
     text: Sequence[str] = ()
     figures: Sequence[Figure] = ()
     tables: Sequence[Table] = ()
+    methods: str = ""  # sentences for the methods paragraph, which adds the tool's citations
+    answer: Answer | None = None  # for the first screen: only a finding whose errors are controlled
+    uncited: Sequence[Citation] = ()  # those of the tool's citations that this run made no use of
     points: Sequence[str] = ()
     code: str = ""
 
@@ -51,18 +64,11 @@ class Section:
 @dataclass(frozen=True)
 class Document:
     title: str
+    cohort: str
     headline: str
-    summary: list[str]
+    answers: list[list[Answer]]  # by question
     sections: list[Section]
 
-
-def shown(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
-    if pd.isna(value):
-        return ""
-    if isinstance(value, int | np.integer):
-        return f"{value:,}"
-    if isinstance(value, float | np.floating):
-        return f"{value:,.0f}" if 1e3 <= abs(float(value)) < 1e12 else f"{value + 0.0:.3g}"
-    return str(value)
+    @property
+    def figures(self) -> list[Figure]:
+        return [figure for section in self.sections for figure in section.figures]

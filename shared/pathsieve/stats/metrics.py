@@ -53,8 +53,7 @@ def calibration_slope(
     y: Mask, probability: Floats, groups: Floats, weights: Floats | float = 1.0
 ) -> tuple[float, float]:
     """The slope of the outcome on the predicted log-odds, and its standard error allowing for groups."""
-    clipped = probability.clip(1e-9, 1 - 1e-9)
-    x = np.log(clipped / (1 - clipped))
+    x = _log_odds(probability)
     if y.all() or not y.any() or x[y].min() >= x[~y].max() or x[y].max() <= x[~y].min():
         return np.nan, np.nan
     intercept, slope = logistic_line(x, y.astype(float), weights)
@@ -62,7 +61,30 @@ def calibration_slope(
     influence = (design * (weights * (y - fitted))[:, None]) @ np.linalg.pinv(
         (design.T * (weights * fitted * (1 - fitted))) @ design
     )[1]
-    return slope, float(np.linalg.norm(np.bincount(np.unique(groups, return_inverse=True)[1], influence)))
+    return slope, _grouped_error(influence, groups)
+
+
+def calibration_intercept(
+    y: Mask, probability: Floats, groups: Floats, weights: Floats | float = 1.0
+) -> tuple[float, float]:
+    """What must be added to every predicted log-odds to expect as many cases as there are, and its error."""
+    if y.all() or not y.any():
+        return np.nan, np.nan
+    x, low, high = _log_odds(probability), -50.0, 50.0
+    while high - low > 1e-10:
+        shift = (low + high) / 2
+        fitted = expit(x + shift)
+        low, high = (shift, high) if np.sum(weights * (y - fitted)) > 0 else (low, shift)
+    return shift, _grouped_error(weights * (y - fitted) / np.sum(weights * fitted * (1 - fitted)), groups)
+
+
+def _log_odds(probability: Floats) -> Floats:
+    clipped = probability.clip(1e-9, 1 - 1e-9)
+    return np.log(clipped / (1 - clipped))
+
+
+def _grouped_error(influence: Floats, groups: Floats) -> float:
+    return float(np.linalg.norm(np.bincount(np.unique(groups, return_inverse=True)[1], influence)))
 
 
 @np.errstate(divide="ignore", invalid="ignore")

@@ -6,57 +6,120 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathsieve.reporting import Evidence, Figure, Section, Table
-from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, SKY, points
+from pathsieve.reporting import Answer, Evidence, Figure, Section, Table
+from pathsieve.reporting.content import WHICH_VARIANTS
+from pathsieve.reporting.drawing import BLUE, ORANGE, SKY, guide, points, uncrowded
+from pathsieve.reporting.wording import counted, direction_in_words
 
-_MOST_PLAIN_POINTS = 20_000
+_GENOME_WIDE = 5e-8
 
 
 def section(evidence: Evidence) -> Section | None:
-    data, record = evidence.data, evidence.record
-    if "association" not in data.tables:
+    tests, clumps, options = evidence.table("association"), evidence.table("clumps"), evidence.record.options
+    if tests.empty or (tests := tests.dropna(subset="log10_p")).empty:
         return None
-    tests, clumps = data.tables["association"].dropna(subset="log10_p"), evidence.table("clumps")
-    figures = []
-    if len(tests):
-        caption = "Association in the training samples. Orange SNPs lead the clumps; the dotted line is --p1."
-        draw = partial(_manhattan, tests=tests, leaders=clumps["feature"], limit=record.options["p1"])
-        figures.append(Figure("Manhattan plot", caption, draw, 2.8, wide=True))
-        caption = "Without association or confounding, the points follow the dotted line."
-        figures.append(Figure("QQ plot", caption, partial(_quantiles, strength=-tests["log10_p"])))
-    shown = clumps.filter(["feature", "chromosome", "position", "counted_allele", "beta", "p_value", "size"])
-    return Section("Association", [evidence.said], figures, [Table("Clumps", shown)])
+    limit = max(0.05 / len(tests), _GENOME_WIDE)
+    caption = (
+        "Association in the training samples. Orange variants lead the clumps that the model was "
+        "given; those "
+        f"above the dotted line (p = {limit:.1g}) are significant after allowing for all the tests."
+    )
+    figures = [
+        Figure(
+            "manhattan",
+            "Manhattan plot",
+            caption,
+            _along_genome(tests, clumps),
+            partial(_manhattan, limit=limit),
+            2.4,
+            True,
+        ),
+        Figure(
+            "qq",
+            "QQ plot",
+            "Without association or confounding, the points follow the dotted line.",
+            _quantiles(tests),
+            _qq,
+        ),
+    ]
+    methods = (
+        f"Each of {len(tests):,} variants was tested for association, adjusted for the covariates. "
+        "Those with p "
+        f"below {options['p1']:g} were clumped at an r² of {options['r2']:g} within {options['kb']:g} "
+        "kb, which left "
+        f"{counted(len(clumps), 'index variant')}."
+    )
+    shown = clumps.filter(
+        ["class", "feature", "chromosome", "position", "counted_allele", "beta", "p_value", "size"]
+    )
+    answer = _answer(shown, limit, len(tests), evidence)
+    return Section("Association", [evidence.said], figures, [Table("Clumps", shown, 10)], methods, answer)
 
 
-def _worth_drawing(strength: pd.Series) -> Any:
-    """Every strong SNP, and a sample of the weak ones, which only overprint one another."""
-    return (strength > 2) | (np.arange(len(strength)) % (len(strength) // _MOST_PLAIN_POINTS + 1) == 0)
-
-
-def _manhattan(axes: Any, tests: pd.DataFrame, leaders: pd.Series, limit: float) -> None:
-    tests = tests.assign(strength=-tests["log10_p"], chromosome=tests["chromosome"].fillna("").astype(str))
-    start, ticks = 0.0, {}
-    for number, name in enumerate(
-        sorted(tests["chromosome"].unique(), key=lambda name: (not name.isdecimal(), name.zfill(3)))
-    ):
-        rows = tests[tests["chromosome"] == name]
-        offset = (rows["position"] - rows["position"].min()).fillna(0)
-        x = start + (offset if offset.any() else pd.Series(np.arange(len(rows)), rows.index))
-        drawn, leads = _worth_drawing(rows["strength"]), rows["feature"].isin(leaders)
-        points(axes, x[drawn], rows["strength"][drawn], color=(BLUE, SKY)[number % 2], s=5).set_rasterized(
-            True
+def _answer(clumps: pd.DataFrame, limit: float, tested: int, evidence: Evidence) -> Answer:
+    found, level = (
+        clumps[clumps["p_value"] <= limit],
+        f"p below {limit:.1g}, which allows for {tested:,} tests",
+    )
+    if found.empty:
+        text = (
+            f"No variant reaches {level}. Small effects need far larger cohorts, so they are not ruled out."
         )
-        points(axes, x[leads], rows["strength"][leads], color=ORANGE, s=22, alpha=1, zorder=3)
-        ticks[(start + x.max()) / 2], start = name, x.max() + 1
-    axes.axhline(-np.log10(max(limit, 1e-300)), color=GREY, linestyle=":", linewidth=1)
-    axes.set_xticks(list(ticks), list(ticks.values()), size=7)
+        return Answer(
+            WHICH_VARIANTS, "No evidence for any", text, headline="No variant is shown to be associated."
+        )
+    top = found.nsmallest(5, "p_value")
+    rows = pd.DataFrame(
+        {"variant": top["feature"], "chromosome": top["chromosome"], "allele": top.get("counted_allele")}
+    )
+    rows["its frequency is"] = [
+        direction_in_words("up" if row["beta"] > 0 else "down", evidence.data.design, row.get("class"))
+        for _, row in top.iterrows()
+    ]
+    rows["p-value"] = top["p_value"]
+    text = f"The variants that lead {counted(len(found), 'clump')} reach {level}."
+    headline = f"The most strongly associated variant is {top['feature'].iloc[0]}."
+    return Answer(WHICH_VARIANTS, f"{counted(len(found), 'clump')} found", text, "yes", headline, rows)
+
+
+def _along_genome(tests: pd.DataFrame, clumps: pd.DataFrame) -> pd.DataFrame:
+    """The variants that can be told apart in the plot, with their places `x`."""
+    names = tests["chromosome"].fillna("").astype(str)
+    order = sorted(names.unique(), key=lambda name: (not name.isdecimal(), name.zfill(3)))
+    parts, start = [], 0.0
+    for name in order:
+        rows = tests.loc[names == name, ["feature", "position", "log10_p"]]
+        offset = (rows["position"] - rows["position"].min()).fillna(0).to_numpy(float)
+        parts.append(
+            rows.assign(chromosome=name, x=start + (offset if offset.any() else np.arange(len(rows))))
+        )
+        start = parts[-1]["x"].max() + 1
+    placed = pd.concat(parts).assign(leads=lambda rows: rows["feature"].isin(clumps["feature"]))
+    return placed[uncrowded(placed["x"], placed["log10_p"], 200, 50) | placed["leads"]]
+
+
+def _manhattan(axes: Any, rows: pd.DataFrame, limit: float) -> None:
+    chromosomes = rows.groupby("chromosome", sort=False)
+    for is_odd, part in rows.groupby(chromosomes.ngroup() % 2):
+        axes.plot(
+            part["x"], -part["log10_p"], "o", color=SKY if is_odd else BLUE, markersize=2.6, markeredgewidth=0
+        )
+    points(
+        axes, rows["x"][rows["leads"]], -rows["log10_p"][rows["leads"]], color=ORANGE, markersize=4.5, alpha=1
+    )
+    guide(axes, (0, rows["x"].max()), [-np.log10(limit)] * 2)
+    middles = (chromosomes["x"].min() + chromosomes["x"].max()) / 2
+    axes.set_xticks(middles, middles.index, size=6)
     axes.set(xlabel="chromosome", ylabel="-log10 p", ylim=(0, None))
 
 
-def _quantiles(axes: Any, strength: pd.Series) -> None:
-    observed = strength.sort_values(ascending=False)
+def _quantiles(tests: pd.DataFrame) -> pd.DataFrame:
+    observed = -np.sort(tests["log10_p"])
     expected = -np.log10((np.arange(len(observed)) + 0.5) / len(observed))
-    drawn = _worth_drawing(observed).to_numpy()
-    points(axes, expected[drawn], observed[drawn], color=BLUE, s=8)
-    axes.plot((0, expected[0]), (0, expected[0]), ":", color=GREY, linewidth=1)
+    return pd.DataFrame({"expected": expected, "observed": observed})[uncrowded(expected, observed, 200, 200)]
+
+
+def _qq(axes: Any, rows: pd.DataFrame) -> None:
+    points(axes, rows["expected"], rows["observed"], color=BLUE)
+    guide(axes, (0, rows["expected"].max()), (0, rows["expected"].max()))
     axes.set(xlabel="expected -log10 p", ylabel="observed -log10 p")

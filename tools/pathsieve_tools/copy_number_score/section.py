@@ -8,9 +8,9 @@ import pandas as pd
 
 from pathsieve.data import Dataset
 from pathsieve.reporting import Evidence, Figure, Section, Table
-from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, bars, clipped, legend, list_height, points
+from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, bars, legend, list_height, points
 
-_GENES_SCATTERED = 4
+_GENES_SCATTERED = 2
 
 
 def section(evidence: Evidence) -> Section | None:
@@ -23,33 +23,57 @@ def section(evidence: Evidence) -> Section | None:
     top, which = ranked.head(15), "genes in the model" if in_model.any() else "genes"
     figures = []
     if len(top):
-        draw = partial(bars, names=top["feature"], values=top["score"], label="copy-number score")
+        rows, draw = top[["feature", "score"]], partial(bars, label="copy-number score")
         caption = f"The {which} whose expression copy number explains best."
-        figures.append(Figure("Driver genes", caption, draw, list_height(len(top)), wide=True))
+        figures.append(
+            Figure("drivers", "Driver genes", caption, rows, draw, list_height(len(top)), wide=True)
+        )
     if "copy_number" in data.has:
         for gene in top.head(_GENES_SCATTERED).itertuples():
             caption = f"Correlation {gene.correlation:.2f} in the training samples."
-            draw = partial(_scatter, train=data.training.real, gene=gene.feature)
-            figures.append(Figure(f"{gene.feature}: expression against copy number", caption, draw, 2.6))
+            rows, title = (
+                _measures(data.training.real, gene.feature),
+                f"{gene.feature}: expression against copy number",
+            )
+            figures.append(Figure("copy-number", title, caption, rows, _scatter, 2.2))
     if in_model.any() and not in_model.all():
         caption = "The correlation of each gene's expression with its own copy number."
-        draw = partial(_correlations, correlations=scores["correlation"], in_model=in_model)
-        figures.append(Figure("Selected against dropped genes", caption, draw, 2.6))
+        rows = scores[["feature", "correlation"]].assign(in_model=in_model)
+        figures.append(
+            Figure(
+                "copy-number-correlations",
+                "Selected against dropped genes",
+                caption,
+                rows,
+                _correlations,
+                2.2,
+            )
+        )
     return Section(
         "Copy number",
         [evidence.said],
         figures,
         [Table("Scores", ranked, 200, folded=True)],
+        f"Each of {len(scores):,} genes was scored by how well copy number explains its expression, and "
+        "a lasso "
+        "penalty was weighted to favour high scores.",
     )
 
 
-def _scatter(axes: Any, train: Dataset, gene: str) -> None:
-    column = train.columns([gene])
-    points(axes, train.matrix.read(column, "copy_number")[:, 0], train.matrix.read(column)[:, 0], color=BLUE)
-    axes.set(xlabel="copy number", ylabel=f"{clipped(gene, 20)} expression")
+def _measures(train: Dataset, gene: str) -> pd.DataFrame:
+    copies, expression = (
+        train.matrix.read(train.columns([gene]), layer)[:, 0] for layer in ("copy_number", "")
+    )
+    return pd.DataFrame({"sample": train.samples.index, "copy_number": copies, "expression": expression})
 
 
-def _correlations(axes: Any, correlations: pd.Series, in_model: pd.Series) -> None:
+def _scatter(axes: Any, rows: pd.DataFrame) -> None:
+    points(axes, rows["copy_number"], rows["expression"], color=BLUE)
+    axes.set(xlabel="copy number", ylabel="expression")
+
+
+def _correlations(axes: Any, genes: pd.DataFrame) -> None:
+    correlations, in_model = genes["correlation"], genes["in_model"]
     for rows, label, colour in ((in_model, "selected", ORANGE), (~in_model, "dropped", GREY)):
         values = np.sort(correlations[rows].dropna())
         axes.step(

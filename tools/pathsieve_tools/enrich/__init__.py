@@ -130,3 +130,6 @@ def _background(data: Dataset, background: str) -> Mask:
         return could
     # A pathway screen cannot select a gene that is in none of its sets.
     return could & ((sets.membership.sum(axis=1) > 0) | data.features["selected"].to_numpy())
+
+
+enrich.reports("pathsieve_tools.enrich.section:section")

@@ -11,4 +11,5 @@ def section(evidence: Evidence) -> Section | None:
         Table("Modules", table.drop(columns="genes")),
         Table("Their genes", table[["module", "genes"]], folded=True),
     ]
-    return Section("Expression modules", [evidence.said], tables=tables)
+    methods = f"Extraction of expression modules (EEM) found {len(table):,} among the gene sets."
+    return Section("Expression modules", [evidence.said], tables=tables, methods=methods)

@@ -26,7 +26,11 @@ def _network(data: Dataset) -> Any:
     needs=lambda options: ("outcome", "log_scale", *["two_classes"] * (options["threshold"] != "prevalence")),
     makes=("model",),
     tables=(
-        Table("predictions", "the observed and predicted outcome of each sample that `split` held out"),
+        Table(
+            "predictions",
+            "the observed and predicted outcome of each sample that `split` held out",
+            is_shown=False,
+        ),
         Table(
             "coefficients",
             "a linear model's equation: the effect of each term",

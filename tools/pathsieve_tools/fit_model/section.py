@@ -1,111 +1,128 @@
-"""What the fitted model makes of each term, and its network of interactions."""
+"""What the fitted model makes of each term, in the report."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pathsieve.base.arrays import Floats
+from pathsieve.data import Dataset
+from pathsieve.data.gene_names import with_symbols
+from pathsieve.modeling import FittedModel
 from pathsieve.reporting import Evidence, Figure, Section, Table
-from pathsieve.reporting.drawing import BLUE, ORANGE, bars, clipped, list_height
+from pathsieve.reporting.drawing import bars, clipped, list_height
+from pathsieve.reporting.wording import counted, listed
 from pathsieve.results.tables import table_of
+from pathsieve_tools.fit_model.network_chart import network_figure
 
-_MOST_BARS = 20
-_MOST_EDGES = 40
+_MOST_BARS = 12
 
 
 def section(evidence: Evidence) -> Section:
-    data = evidence.data
-    importances = evidence.table("importances")
-    tuning = Table("Tuning", evidence.table("tuning"), most=200, folded=True)
-    text = [f"The model: {evidence.record.summary}."]
-    if "coefficients" not in data.tables:
-        if "importance" not in importances:
-            return Section("Effects", [*text, "It has no effect sizes."], tables=[tuning])
-        ranked = importances.sort_values("importance", ascending=False)
-        top = ranked.head(_MOST_BARS)
-        draw = partial(bars, names=top["term"], values=top["importance"], label="importance")
-        caption = "How much the model leans on each term; it says nothing of direction."
-        figure = Figure("Most important terms", caption, draw, list_height(len(top)), wide=True)
-        return Section(
-            "Effects", text, [figure], [Table("Importances", ranked, most=200, folded=True), tuning]
+    data, model = evidence.data, FittedModel.of(evidence.data)
+    comparisons = _comparisons(model)
+    rule = data.kind.rule_in_words(model.rule, data.design)
+    text = [f"The model was fitted to {_content(model)}" + (f"; {rule}." if rule else ".")]
+    figures, tables = [], []
+    if len(terms := evidence.table("coefficients")):
+        text.append(
+            "Its effects are adjusted for one another and shrunk towards zero. They describe this "
+            "model and are "
+            "not findings: a gene with no weight may just be redundant."
+        )
+        terms = terms[terms["kind"] != "intercept"].sort_values("per_sd", key=abs, ascending=False)
+        is_covariate = terms["kind"] == "covariate"
+        if len(top := _named(terms[~is_covariate].head(_MOST_BARS), data, comparisons)):
+            figures.append(_effects_figure(top, data))
+        if (terms["kind"] == "interaction").any():
+            figures.append(network_figure(table_of(data, "network"), data))
+        tables = [
+            Table(
+                "The covariates in the model",
+                _covariates(terms[is_covariate], model, data, comparisons),
+                40,
+                bool(data.design.classes),
+            ),
+            Table(
+                "Effects in the data's own units",
+                _named(terms.head(200), data, comparisons),
+                200,
+                folded=True,
+            ),
+        ]
+    elif "importance" in (terms := evidence.table("importances")):
+        terms = _named(terms.nlargest(200, "importance"), data, comparisons)
+        caption = "How much the model leans on each term. That is no test, and says nothing of direction."
+        top, draw = terms[["term", "importance"]].head(_MOST_BARS), partial(bars, label="importance")
+        figures = [
+            Figure("importances", "Most important terms", caption, top, draw, list_height(len(top)), True)
+        ]
+        tables = [Table("Importances", terms, most=200, folded=True)]
+    tables.append(Table("Tuning", evidence.table("tuning"), most=200, folded=True))
+    methods = f"A model ({evidence.method}) was fitted to {_content(model)}"
+    if len(evidence.table("tuning")):
+        methods += f", and tuned in {evidence.record.options['inner_folds']} inner folds"
+    is_recalibrated = model.rule.get("calibration") is not None
+    methods += "; its probabilities were recalibrated on the inner folds" * is_recalibrated
+    methods += f"; {rule}." if rule else "."
+    uncited = () if is_recalibrated else evidence.tool.citations
+    return Section("The model", text, figures, tables, methods, uncited=uncited)
+
+
+def _content(model: FittedModel) -> str:
+    counts = pd.Series(model.terms.kinds, dtype=str).replace("covariate", "covariate term").value_counts()
+    return listed(counted(count, str(kind)) for kind, count in counts.items()) or "a constant alone"
+
+
+def _comparisons(model: FittedModel) -> dict[str, str]:
+    """`grade=2` as "grade 2 against 3"."""
+    return {
+        column["name"]: f"{column['covariate']} {listed(column['levels'], 3, 'or')} against "
+        + (column.get("reference") or "the commonest level")
+        for column in model.terms.coding
+        if column["levels"] is not None
+    }
+
+
+def _named(terms: pd.DataFrame, data: Dataset, comparisons: dict[str, str]) -> pd.DataFrame:
+    def spelled(term: str) -> str:
+        level = next((name for name in comparisons if term.endswith(f":{name}")), None)
+        return (
+            f"{term.removesuffix(f':{level}')} by {comparisons[level]}"
+            if level
+            else comparisons.get(term, term)
         )
 
-    terms = data.tables["coefficients"]
-    terms = terms[terms["kind"] != "intercept"].sort_values("per_sd", key=abs, ascending=False)
-    text.append(
-        "Effects are adjusted for one another and shrunk towards zero. They rank the terms of this model; "
-        "they are not tests, and a gene that is left out may just be redundant."
+    if "symbol" not in terms:
+        terms = with_symbols(terms, "term", data.features)
+    return terms.assign(term=terms.get("symbol", terms["term"]).map(spelled)).drop(
+        columns="symbol", errors="ignore"
     )
-    figures, top = [], terms.head(_MOST_BARS)
-    if len(top):
-        unit = data.kind.scale or clipped(data.design.outcome, 30)
-        draw = partial(
-            bars, names=top["term"], values=top["per_sd"], label=f"change in {unit} for one SD of the term"
-        )
-        raised = (
-            f"the odds of {data.design.positive}"
-            if data.kind.has_classes
-            else f"the {unit.removeprefix('log ')}"
-        )
-        caption = f"Blue terms raise {raised}, and orange ones lower it."
-        figures.append(Figure("Largest effects", caption, draw, list_height(len(top)), wide=True))
-    if "model" in data.has and (terms["kind"] == "interaction").any():
-        caption = (
-            f"Up to {_MOST_EDGES} of the strongest interactions. A node's size shows its main effect and "
-            "an edge's "
-            "width its strength; blue is positive, orange negative, and squares are covariates."
-        )
-        edges = table_of(data, "network").head(_MOST_EDGES)
-        figures.append(Figure("Interaction network", caption, partial(_network, edges=edges), 5.2, wide=True))
-    tables = [Table("Effects in the data's own units", terms, most=200, folded=True), tuning]
-    return Section("Effects", text, figures, tables)
 
 
-def _network(axes: Any, edges: pd.DataFrame) -> None:
-    sides = [edges.set_index(side)[f"{side}_effect"] for side in ("source", "target")]
-    effect = pd.concat(sides).groupby(level=0, sort=False).first()
-    first, second = (effect.index.get_indexer(edges[side]) for side in ("source", "target"))
-    place = _spring_layout(len(effect), first, second)
-    strength = edges["per_sd"].abs() / edges["per_sd"].abs().max()
-    for a, b, value, width in zip(first, second, edges["per_sd"], strength, strict=True):
-        axes.plot(
-            *place[[a, b]].T,
-            color=BLUE if value > 0 else ORANGE,
-            linewidth=0.4 + 4 * width,
-            alpha=0.45,
-            zorder=1,
-        )
-    relative = (effect / (effect.abs().max() or 1)).to_numpy()
-    is_covariate = effect.index.isin(edges["target"][edges["interaction"] == "gene-environment"])
-    for rows, marker in ((~is_covariate, "o"), (is_covariate, "s")):
-        colours = np.where(relative[rows] > 0, BLUE, np.where(relative[rows] < 0, ORANGE, "#cccccc"))
-        axes.scatter(
-            *place[rows].T,
-            s=30 + 400 * np.abs(relative[rows]),
-            c=colours,
-            marker=marker,
-            edgecolors="white",
-            zorder=2,
-        )
-    for name, xy, size in zip(effect.index, place, np.abs(relative), strict=True):
-        lift = np.sqrt(30 + 400 * size) / 2 + 1
-        axes.annotate(
-            clipped(name, 22), xy, xytext=(0, lift), textcoords="offset points", ha="center", size=7
-        )
-    axes.margins(0.08)
-    axes.set_axis_off()
+def _covariates(
+    terms: pd.DataFrame, model: FittedModel, data: Dataset, comparisons: dict[str, str]
+) -> pd.DataFrame:
+    """With any interacting gene at its mean, where the equation's own coefficient has it at zero."""
+    terms = terms[terms["per_sd"] != 0].sort_index()
+    scales = dict(zip(model.terms.names[: len(model.terms.coding)], model.terms.scale, strict=False))
+    effect = terms["per_sd"] / terms["term"].map(scales).astype(float)
+    rows = terms.filter(["class"]).assign(
+        comparison=[comparisons.get(name, f"{name}, for each unit") for name in terms["term"]]
+    )
+    return rows.assign(
+        **{data.kind.ratio.replace("_", " "): np.exp(effect)} if data.kind.ratio else {"change": effect}
+    )
 
 
-def _spring_layout(count: int, first: Any, second: Any) -> Floats:
-    """Fruchterman and Reingold's layout, with a pull to the centre that keeps separate parts in view."""
-    place = np.random.default_rng(0).normal(size=(count, 2))
-    linked = np.zeros((count, count))
-    linked[first, second] = linked[second, first] = 1
-    for heat in np.linspace(0.5, 0.005, 200):
-        apart = place[:, None] - place[None]
-        distance = np.maximum(np.linalg.norm(apart, axis=2), 0.01)
-        force = (apart * (1 / distance**2 - 0.5 * linked * distance)[:, :, None]).sum(axis=1) - 0.8 * place
-        place += heat * force / np.maximum(np.linalg.norm(force, axis=1, keepdims=True), 1)
-    return place
+def _effects_figure(top: pd.DataFrame, data: Dataset) -> Figure:
+    design = data.design
+    unit = data.kind.scale or clipped(design.outcome, 30)
+    if "class" in top:
+        top, raised = top.assign(term=top["class"] + ": " + top["term"]), "the odds of their class"
+    else:
+        raised = f"the odds of {design.positive}" if design.positive else unit.replace("log ", "the ")
+    draw = partial(bars, label=f"change in {unit} for one SD of the term")
+    caption = f"Orange terms raise {raised}, and blue ones lower it."
+    return Figure(
+        "effects", "Largest weights", caption, top[["term", "per_sd"]], draw, list_height(len(top)), True
+    )

@@ -21,7 +21,14 @@ def _column(help: str, advanced: bool = False, label: str = "") -> Option:
     name="import",
     reads="nothing",
     makes=("imported",),
-    tables=(Table("sample-flow", "How many samples the files held, and why some were left out.", True),),
+    tables=(
+        Table(
+            "sample-flow",
+            "How many samples the files held, and why some were left out.",
+            True,
+            is_shown=False,
+        ),
+    ),
     gives="imported cohort",
     then="Give it to `run`, or to `predict` if these are new samples.",
     uses_seed=False,

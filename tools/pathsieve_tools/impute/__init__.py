@@ -71,3 +71,6 @@ def _fill(data: Dataset, state: Mapping[str, Any]) -> Dataset:
 
     filled = typical.fill(data, state["features"], state["covariates"])
     return boosting.refine(data, filled, state["boosted"])
+
+
+impute.reports("pathsieve_tools.impute.section:section")

@@ -128,3 +128,6 @@ def _rescale(data: Dataset, state: Mapping[str, Any]) -> Dataset:
     from pathsieve_tools.normalize.applying import rescaled
 
     return rescaled(data, state)
+
+
+normalize.reports("pathsieve_tools.normalize.section:section")

@@ -1,11 +1,11 @@
 """The screen and its path, in the report."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pathsieve.data.pathway_names import readable_name
 from pathsieve.reporting import Evidence, Figure, Section, Table
 from pathsieve.reporting.drawing import BLUE, GREY, ORANGE
 
@@ -16,12 +16,24 @@ def section(evidence: Evidence) -> Section:
         "Pathways enter as the penalty falls, from left to right; the orange line marks the choice. "
         "This inner loss steers the choice and is not a measure of performance."
     )
-    figure = Figure("Selection path", caption, partial(_path, path=path), 2.8, wide=True)
-    tables = []
+    figure = Figure("selection-path", "Selection path", caption, path, _path, 2.4, wide=True)
+    tables, kept = [], "some pathways"
     if "strength" in pathways:
         chosen = pathways[pathways["selected"]].sort_values("strength", ascending=False)
-        tables.append(Table("Selected pathways", chosen[["pathway", "size", "strength"]], most=15))
-    return Section("Pathway screen", [evidence.said], [figure] if len(path) else [], tables)
+        rows = chosen[["pathway", "size", "strength"]].assign(pathway=chosen["pathway"].map(readable_name))
+        tables.append(Table("Pathways offered to the model", rows, most=200, folded=True))
+        kept = f"{len(chosen):,} of {len(pathways):,} pathways"
+    options = evidence.record.options
+    methods = (
+        "Pathways were screened by the overlapping group "
+        f"{'MCP' if options['penalty'] == 'mcp' else 'lasso'}, "
+        f"with its penalty chosen by {options['folds']}-fold cross-validation, which kept {kept}."
+    )
+    text = (
+        f"The screen kept {kept} for the model. It does not control false findings, so these are only "
+        "candidates."
+    )
+    return Section("Pathway screen", [text], [figure] if len(path) else [], tables, methods)
 
 
 def _path(axes: Any, path: pd.DataFrame) -> None:

@@ -147,3 +147,6 @@ def _within_regions(file: Attachment, data: Dataset, flank_kb: float) -> GeneSet
             f"{examples(data.features['chromosome'].unique())}. Check the genome build."
         )
     return GeneSets.match(members, data.features.index)
+
+
+pathway_map.reports("pathsieve_tools.pathway_map.section:section")

@@ -75,3 +75,6 @@ def pathway_test(
     from pathsieve_tools.pathway_test.analysis import analyse
 
     return analyse(train, context, overlap)
+
+
+pathway_test.reports("pathsieve_tools.pathway_test.section:section")

@@ -91,3 +91,6 @@ def prefilter(
         "outcome" if uses_outcome else "features",
         features={"candidate": kept, "filter_score": best},
     )
+
+
+prefilter.reports("pathsieve_tools.prefilter.section:section")

@@ -1,38 +1,48 @@
-"""Synthetic rows beside the real ones."""
+"""Synthetic rows beside the real ones, in the report."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pathsieve.data import Dataset
 from pathsieve.reporting import Evidence, Figure, Section, Table
-from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, legend, points
-from pathsieve.stats.scaling import standardized
+from pathsieve.reporting.components import first_components
+from pathsieve.reporting.drawing import grouped_points
 
-_MOST_FEATURES = 500
+_MOST_ROWS_PLACED = 2000
+_NAMES = {
+    "smote": "SMOTE",
+    "smote-tomek": "SMOTE with Tomek links",
+    "smote-enn": "SMOTE with edited nearest neighbours",
+    "svm-smote": "SVM-SMOTE",
+    "borderline-smote": "borderline SMOTE",
+    "adasyn": "ADASYN",
+    "aegan": "AEGAN",
+    "rus": "random under-sampling",
+    "enn": "edited nearest neighbours",
+    "allknn": "AllKNN",
+    "tomek": "Tomek links",
+    "near-miss": "NearMiss",
+}
 
 
 def section(evidence: Evidence) -> Section:
-    data, figures = evidence.data, []
-    if data.samples["synthetic"].any() and len(data.selected) > 1:
-        caption = (
-            "Training rows in the first two components of the real ones. Synthetic rows are never scored."
-        )
-        figures.append(Figure("Real and synthetic rows", caption, partial(_rows, train=data.training)))
+    train, method = evidence.data.training, evidence.record.options["method"]
+    synthetic, excluded = train.samples["synthetic"].sum(), train.samples["excluded"].sum()
+    if method == "none":
+        return Section()
+    methods = (
+        f"The training samples were balanced by {_NAMES.get(method, method)}, which added {synthetic:,} "
+        f"synthetic ones and left out {excluded:,}; only real samples were scored."
+    )
+    train = train.take(np.arange(len(train.samples)) % (len(train.samples) // _MOST_ROWS_PLACED + 1) == 0)
+    figures = []
+    if synthetic and (found := first_components(train.matrix, train.selected)):
+        sorts = np.where(train.samples["synthetic"], "synthetic", train.classes)
+        rows = pd.DataFrame(found[0], columns=["pc1", "pc2"]).assign(rows=sorts)
+        caption = "Training rows in the first two components of the real ones."
+        figures = [
+            Figure("resampling", "Real and synthetic rows", caption, rows, partial(grouped_points, by="rows"))
+        ]
     quality = Table("Quality of the synthetic rows", evidence.table("synthetic-quality"))
-    return Section("Resampling", [evidence.said], figures, [quality])
-
-
-def _rows(axes: Any, train: Dataset) -> None:
-    values = np.nan_to_num(train.matrix.read(train.selected[:: len(train.selected) // _MOST_FEATURES + 1]))
-    synthetic = train.samples["synthetic"].to_numpy()
-    values = standardized(values, int((~synthetic).sum()))
-    place = values @ np.linalg.eigh(values[~synthetic].T @ values[~synthetic])[1][:, :-3:-1]
-    minority = train.classes[synthetic].iloc[0]
-    is_minority = (train.classes == minority).to_numpy()
-    points(axes, *place[~is_minority].T, color=GREY, alpha=0.4, label="real, other class")
-    points(axes, *place[synthetic].T, color=ORANGE, marker="x", linewidths=0.8, label="synthetic")
-    points(axes, *place[is_minority & ~synthetic].T, color=BLUE, s=20, alpha=1, label=f"real {minority}")
-    axes.set(xlabel="component 1", ylabel="component 2")
-    legend(axes)
+    return Section("Resampling", [methods], figures, [quality], methods)

@@ -1,6 +1,16 @@
 """Set tests, in the report."""
 
-from pathsieve.reporting import Evidence, Section, Table
+from itertools import takewhile
+
+from pathsieve.data.pathway_names import readable_name
+from pathsieve.reporting import Answer, Evidence, Section, Table
+from pathsieve.reporting.content import FALSE_DISCOVERY_RATE
+
+_TESTED = {
+    "none": "an association with the outcome",
+    "gxe": "interactions with the covariates",
+    "gxg": "interactions between genes",
+}
 
 
 def section(evidence: Evidence) -> Section | None:
@@ -15,9 +25,28 @@ def section(evidence: Evidence) -> Section | None:
             "Selection is a lenient screen that offers terms to the model. Only a small q-value is evidence "
             "of an effect."
         )
+    found = tests[tests["q_value"] <= FALSE_DISCOVERY_RATE].filter(
+        ["class", "set", "size", "p_value", "q_value"]
+    )
+    found["set"] = found["set"].map(readable_name)
+    what = _TESTED[evidence.record.options["interactions"]]
+    tally = f"{len(found):,} of {len(tests):,} sets"
+    methods = (
+        f"Gene sets were tested for {what} with a kernel association test; {tally} had a q-value of at "
+        "most 0.05."
+    )
     tables = [
-        Table("Set tests", tests.filter(["set", "size", "p_value", "q_value", "selected"]), most=15),
+        Table("Sets with a q-value of at most 0.05", found, most=15),
         Table("Set tests in full", tests, most=200, folded=True),
-        Table("Pairs found singly", evidence.table("pairs")),
+        Table("Pairs found singly", evidence.table("pairs"), folded=True),
     ]
-    return Section("Set tests", text, tables=tables)
+    answer = None
+    earlier = takewhile(lambda record: record is not evidence.record, evidence.data.steps)
+    # After a step that chose by the outcome, the q-values no longer promise their error rate.
+    if not any(record.steers_by_outcome for record in earlier):
+        said = f"{tally} show {what}, at a false discovery rate of 5%. This test gives no direction."
+        reply = f"{len(found):,} found" if len(found) else "No evidence for any"
+        answer = Answer(
+            f"Which gene sets show {what}?", reply, said, "yes" if len(found) else "open", rows=found.head(5)
+        )
+    return Section("Set tests", text, tables=tables, methods=methods, answer=answer)

@@ -37,6 +37,7 @@ def _share(text: str, label: str = "") -> Option:
     tables=(
         Table("qc", "how many SNPs and samples failed each check"),
         Table("removed-samples", "the samples that failed, and why"),
+        Table("components", "the principal components that were added as covariates"),
     ),
 )
 def snp_qc(

@@ -1,56 +1,41 @@
 """How steadily the best recipe chose its pathways, genes and interactions."""
 
-from functools import partial
-from typing import Any
-
-import pandas as pd
-
 from pathsieve.comparison.results import selection_frequencies
-from pathsieve.reporting.content import Figure, Section, Table
-from pathsieve.reporting.drawing import bars, list_height
+from pathsieve.data.gene_names import with_symbols
+from pathsieve.data.pathway_names import readable_name
+from pathsieve.reporting.content import Section, Table
 from pathsieve.reporting.evidence import Analysis
+from pathsieve.reporting.wording import listed
 
-_MOST_BARS = 15
 _STEADY = 0.8
-_PLURALS = {"pathway": "pathways", "feature": "genes", "interaction": "interactions"}
+_MOST_CHOSEN = 1000  # a model that keeps more has made no choice to speak of
 
 
-def stability(analysis: Analysis) -> Section | None:
+def section(analysis: Analysis) -> Section | None:
     scores, verdict = analysis.scores, analysis.verdict
-    if scores is None or verdict is None:
+    # Training sets overlap, so a model of noise also chooses the same things again.
+    if scores is None or verdict is None or not verdict.predicts:
         return None
     fits = scores.results.fits
     count = ((fits["recipe"] == verdict.recipe) & (fits["error"] == "")).sum()
-    frequencies = selection_frequencies(scores.results)
-    frequencies = frequencies[frequencies["recipe"] == verdict.recipe]
-    if count < 2 or frequencies.empty:
+    chosen = selection_frequencies(scores.results)
+    chosen = chosen[chosen["recipe"] == verdict.recipe]
+    chosen = chosen[chosen.groupby("kind")["frequency"].transform("sum") <= _MOST_CHOSEN]
+    if count < 2 or chosen.empty:
         return None
-    steady, figures, tables = [], [], []
-    for kind in (kind for kind in _PLURALS if (frequencies["kind"] == kind).any()):
-        rows = frequencies[frequencies["kind"] == kind]
-        plural = "SNPs" if kind == "feature" and analysis.main.matrix.holds_genotypes else _PLURALS[kind]
-        steady.append(f"{(rows['frequency'] >= _STEADY).sum():,} of {len(rows):,} {plural}")
-        top = rows.head(_MOST_BARS)
-        title = f"How often {plural} were chosen"
-        figures.append(
-            Figure(
-                title,
-                f"The most frequent, over {count} splits.",
-                partial(_frequency_bars, top=top),
-                list_height(len(top)),
-                wide=True,
-            )
-        )
-        tables.append(Table(title, rows[["name", "times", "frequency"]], most=300, folded=True))
+    features = "SNPs" if analysis.main.matrix.holds_genotypes else "genes"
+    tallies = [
+        f"{(rows['frequency'] >= _STEADY).sum() or 'none'} of {len(rows):,} "
+        + (features if kind == "feature" else f"{kind}s")
+        for kind, rows in chosen.groupby("kind", sort=False)
+    ]
     text = (
-        f"Of all that the best recipe ever chose, {', '.join(steady)} were chosen in at least "
-        f"{_STEADY:.0%} of its "
-        f"{count} splits. Trust those most, and none of them unless the recipe predicts better than chance: "
-        "training sets overlap, so even noise is often chosen again."
+        f"Of all that the model chose in any of its {count} splits, {listed(tallies)} came back in at least "
+        f"{_STEADY:.0%} of them. That shows what the model leans on, and is no test: the splits share "
+        "most of "
+        "their training samples."
     )
-    return Section("Selection", [text], figures, tables)
-
-
-def _frequency_bars(axes: Any, top: pd.DataFrame) -> None:
-    bars(axes, top["name"], 100 * top["frequency"], "splits, %")
-    axes.set_xlim(0, 100)
+    steady = with_symbols(chosen[chosen["frequency"] >= _STEADY], "name", analysis.main.features)
+    steady = steady.assign(name=steady.get("symbol", steady["name"]).map(readable_name))
+    table = Table("Chosen steadily", steady[["kind", "name", "times"]], most=300, folded=True)
+    return Section("Stability", [text], tables=[table])

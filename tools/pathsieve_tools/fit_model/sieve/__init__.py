@@ -49,3 +49,7 @@ def blend(problem: Problem, context: Context) -> Fit:
     from pathsieve_tools.fit_model.sieve.blending import blended
 
     return blended(problem, context, list(MEMBERS))
+
+
+sieve.reports("pathsieve_tools.fit_model.sieve.section:section")
+blend.reports("pathsieve_tools.fit_model.sieve.section:section")
