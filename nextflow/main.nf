@@ -1,7 +1,7 @@
 #!/usr/bin/env nextflow
 
 include { checkedParameters ; helpText } from './subworkflows/local/parameters'
-include { tellFailures } from './subworkflows/local/reporting'
+include { claimResults ; tellFailures } from './subworkflows/local/reporting'
 include { PATHSIEVE } from './workflows/pathsieve'
 
 workflow {
@@ -11,9 +11,11 @@ workflow {
     }
     else {
         def settings = checkedParameters(params, schema)
+        def outdir = file(settings.execution.outdir)
+        claimResults(outdir, settings.cohort.input == null)
         PATHSIEVE(settings)
         workflow.onComplete = {
-            tellFailures(file(settings.outdir).resolve('pipeline_info'))
+            tellFailures(outdir.resolve('pipeline_info'))
         }
     }
 }

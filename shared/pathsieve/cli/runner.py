@@ -1,6 +1,5 @@
 """Carry out one command: find its input, run the tool, deliver its output."""
 
-import json
 import os
 import sys
 from contextlib import nullcontext, suppress
@@ -14,7 +13,7 @@ from pathsieve.base.permitted import PermittedFiles
 from pathsieve.base.voice import Voice, current_voice
 from pathsieve.cli import galaxy
 from pathsieve.cli.voices import BROKEN_PIPE, PipeVoice
-from pathsieve.declarations.flags import given_options
+from pathsieve.declarations.flags import given_options, options_in_json
 from pathsieve.declare import Tool
 from pathsieve.errors import UserError
 from pathsieve.storage.atomic import Content, write_file
@@ -47,7 +46,10 @@ def run_command(
     permitted = context.permitted_files = PermittedFiles(forms_files, output)
     for path in [*sources, *filter(None, [options_file])]:
         permitted.protect(Path("/dev/stdin") if path == _STANDARD else path)
-    given = {**from_form, **_read_options(options_file), **given_options(tool, values)}
+    from_file = (
+        options_in_json(options_file.read_bytes(), f"--options-file: {options_file}") if options_file else {}
+    )
+    given = {**from_form, **from_file, **given_options(tool, values)}
     options = tool.bind(given, permitted)
 
     def result() -> Any:
@@ -118,25 +120,6 @@ def to_content(result: Any) -> Content:
     if isinstance(result, pd.DataFrame):
         return [to_tsv(result)]
     return [result.encode() if isinstance(result, str) else result]
-
-
-def _read_options(path: Path | None) -> dict[str, Any]:
-    def each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        options: dict[str, Any] = {}
-        for name, value in pairs:
-            if options.setdefault(name.replace("-", "_"), value) != value:
-                raise UserError(f"--options-file: {path} gives {name!r} twice. Give it once.")
-        return options
-
-    if path is None:
-        return {}
-    try:
-        options = json.loads(path.read_bytes(), object_pairs_hook=each_once)
-    except ValueError as error:
-        raise UserError(f"--options-file: {path} is not JSON ({error}).") from error
-    if not isinstance(options, dict):
-        raise UserError(f'--options-file: {path} must hold one object, such as {{"top": 500}}.')
-    return {name: value for name, value in options.items() if value is not None}
 
 
 def _check_streams(tool: Tool, sources: list[Path], output: Path | None) -> None:

@@ -1,5 +1,6 @@
 """Options as command-line flags, which commands and recipes share."""
 
+import json
 from typing import Any
 
 import click
@@ -50,6 +51,25 @@ def given_options(tool: Command, values: dict[str, Any]) -> dict[str, Any]:
         if value is not None and value != ():
             given[parameter.name] = ",".join(value) if _takes_commas(parameter) else value
     return given
+
+
+def options_in_json(text: str | bytes, source: str) -> dict[str, Any]:
+    """Options from a JSON object, in which null stands for one that is not given."""
+
+    def each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        options: dict[str, Any] = {}
+        for name, value in pairs:
+            if options.setdefault(name.replace("-", "_"), value) != value:
+                raise UserError(f"{source} gives {name!r} twice. Give it once.")
+        return options
+
+    try:
+        options = json.loads(text, object_pairs_hook=each_once)
+    except ValueError as error:
+        raise UserError(f"{source} is not JSON ({error}).") from error
+    if not isinstance(options, dict):
+        raise UserError(f'{source} must hold one object, such as {{"top": 500}}.')
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _takes_commas(parameter: Parameter) -> bool:

@@ -1,9 +1,11 @@
 """The Nextflow pipeline's parameters as a JSON schema. Most are options of the tools that it runs."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pathsieve import __version__, registry
 from pathsieve.base.context import DEFAULT_SEED
+from pathsieve.cli import pipelines
 from pathsieve.declarations.options import FILE_KINDS, Parameter
 
 Rule = dict[str, Any]
@@ -13,51 +15,33 @@ _FILE = {"type": "string", "format": "file-path"}
 
 
 def schema() -> Rule:
+    importing, comparing, planning = (_options_of(name) for name in pipelines.NEXTFLOW_STAGES)
     groups = {
         "cohort": {
             "input": {
                 **_FILE,
-                "description": "A dataset from `pathsieve import`, instead of the files below.",
+                "description": "A dataset that is imported already, instead of the files below.",
             },
-            **_options("import"),
+            **importing,
         },
-        "grid": {
-            "order": {
-                "type": "string",
-                "enum": ["screen-first", "balance-first", "both"],
-                "description": "Whether pathways are screened before the classes are balanced, or after.",
-                "default": "both",
-            },
-            "samplers": _methods("resample", "Ways to balance the classes.", "none,smote-tomek"),
-            "models": _methods("fit-model", "Models to fit.", "ridge"),
-            "impute": _step("impute"),
-            "normalize": _step("normalize", "It runs only if one is given."),
-            "prefilter": _step("prefilter"),
-            "pathway_map": _step("pathway-map", without="gene_sets"),
-            "ogs_screen": _step("ogs-screen"),
-            "skat_test": _step("skat-test", "It runs if one is given, or there are covariates."),
-            "skip_skat_test": {"type": "boolean", "description": "Leave `skat-test` out."},
-            "resample": _step("resample", without="method"),
-            "fit_model": _step("fit-model", without="model"),
-        },
-        "recipes": {
-            **_options("cross-validate", "steps", "recipe"),
+        "comparison": {
+            **comparing,
             "recipe_files": {
                 **_list_of(_FILE),
                 "description": "Files that the recipes refer to, by their names without a folder.",
             },
         },
-        "comparison": {
-            **_options("cross-validate", "gene_sets", "folds", "test_fraction", "repeats", "baselines"),
-            "seed": {"type": "integer", "description": "Seed of all randomness.", "default": DEFAULT_SEED},
-        },
+        "grid": planning,
         "final_model": {
-            name: _step(
-                name, "Give one, or the parameter alone, to run it on the final model.", is_switch=True
-            )
-            for name in ("enrich", "survival")
+            name: {
+                **_nested(_options_of(name)),
+                "type": ["object", "boolean"],
+                "description": f"Runs `{name}` on the final model. Give it alone, or give its options.",
+            }
+            for name in pipelines.NEXTFLOW_ANALYSES
         },
         "execution": {
+            "seed": {"type": "integer", "description": "Seed of all randomness.", "default": DEFAULT_SEED},
             "outdir": _text("The folder for the results.", "results"),
             "max_cpus": {
                 "type": "integer",
@@ -67,7 +51,7 @@ def schema() -> Rule:
             },
             "max_memory": _text("Most memory for a task.", "64.GB")
             | {"pattern": r"^\d+(\.\d+)?[. ]?[KMGT]B$"},
-            "max_time": _text("Most time for a task.", "48.h") | {"pattern": r"^\d+[. ]?[smhd]$"},
+            "max_time": _text("Most time for a task.", "48.h") | {"pattern": r"^(\d+[. ]?[smhd] ?)+$"},
             "queue": _text("With the slurm profile, the partition."),
             "conda_channel": _text("With the conda profile, the channel that has pathsieve.", "local"),
             "image": _text("With the docker or apptainer profile, the image.", f"pathsieve:{__version__}"),
@@ -87,35 +71,32 @@ def schema() -> Rule:
     }
 
 
-def _options(tool: str, *names: str) -> dict[str, Rule]:
+def _options_of(tool: str, without: Iterable[str] = ()) -> dict[str, Rule]:
     """Without defaults: an option that is not given is left to the tool."""
     return {
-        parameter.name: {**_rule(parameter), "description": parameter.option.help}
+        parameter.name: {
+            **_rule(parameter),
+            "description": pipelines.NEXTFLOW_WORDING.worded(parameter.option.help, tool),
+        }
         for parameter in registry.tool(tool).parameters
-        if not names or parameter.name in names
+        if not parameter.option.for_clusters and parameter.name not in without
     }
 
 
-def _step(tool: str, note: str = "", without: str = "", is_switch: bool = False) -> Rule:
-    return {
-        "type": ["object", "boolean"] if is_switch else "object",
-        "description": f"Options of `{tool}`. {note}".strip(),
-        "properties": {name: rule for name, rule in _options(tool).items() if name != without},
-        "additionalProperties": False,
-    }
-
-
-def _methods(tool: str, description: str, default: str) -> Rule:
-    choices = {"type": "string", "enum": sorted(registry.tool(tool).methods)}
-    return {**_list_of(choices), "description": description, "default": default}
+def _nested(rules: dict[str, Rule]) -> Rule:
+    return {"type": "object", "properties": rules, "additionalProperties": False}
 
 
 def _rule(parameter: Parameter) -> Rule:
-    option, words = parameter.option, {"type": "string", "enum": list(parameter.words)}
-    if parameter.kind in FILE_KINDS:
-        rule: Rule = _FILE
-    elif parameter.kind == "word":
-        rule = {**words, "enum": sorted(parameter.words)} if option.methods else words
+    option = parameter.option
+    if option.options_of:
+        tool, *set_elsewhere = option.options_of
+        return _nested(_options_of(tool, without=set_elsewhere))
+    words = {"type": "string", "enum": sorted(parameter.words) if option.methods else list(parameter.words)}
+    if parameter.kind == "word":
+        rule: Rule = words
+    elif parameter.kind in FILE_KINDS:
+        rule = {**_FILE, "format": "named-file-path"} if parameter.is_named else _FILE
     else:
         names = ("exclusiveMinimum", "exclusiveMaximum") if option.exclusive else ("minimum", "maximum")
         bounds = zip(names, (option.minimum, option.maximum), strict=True)
@@ -123,8 +104,8 @@ def _rule(parameter: Parameter) -> Rule:
             "type": _TYPES[parameter.kind],
             **{name: bound for name, bound in bounds if bound is not None},
         }
-        if parameter.words and parameter.kind != "text":
-            rule = {"anyOf": [rule, words]}
+    if parameter.words and parameter.kind not in ("word", "text"):
+        rule = {"anyOf": [words, rule]}
     return _list_of(rule) if parameter.is_list else rule
 
 

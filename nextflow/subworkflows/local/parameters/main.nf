@@ -1,23 +1,53 @@
 // Check the parameters against nextflow_schema.json before any task starts.
 
-// The parameters that were given, in their declared types. All mistakes are told at once.
+// The parameters that were given, by group and in their declared types. All mistakes are told at once.
 def checkedParameters(given, schema) {
     def groups = schema['$defs'].collectEntries { name, group -> [name, group['properties']] }
-    def problems = []
-    def settings = checkedObject('', given, groups.values().sum(), problems)
+    def rules = groups.values().sum()
+    def problems = repeatedParameters()
+    def settings = checkedObject('', withoutOthers(given, rules), rules, problems)
     if (!problems) {
         problems.addAll(conflicts(settings, groups))
     }
     if (problems) {
         error("Check the parameters, which --help lists:\n" + problems.collect { problem -> "  * ${problem}" }.join('\n'))
     }
-    return settings + [importing: settings.subMap(groups.cohort.keySet() - 'input')]
+    return groups.collectEntries { name, group -> [name, settings.subMap(group.keySet())] }
+}
+
+// The names of the parameters on the command line. Text in quotes is a value.
+def typedNames() {
+    return workflow.commandLine.replaceAll(/'[^']*'/, '').findAll(/(?<= --)\w[\w.-]*/)
+}
+
+// Nextflow keeps only the last value.
+def repeatedParameters() {
+    return typedNames()
+        .countBy { name -> name }
+        .findAll { _name, count -> count > 1 }
+        .collect { name, _count -> "--${name} is given twice. Give it once: a list takes commas, or goes in a -params-file." }
+}
+
+// An institution's config sets parameters of its own. Only what the user gave can be a mistake.
+def withoutOthers(given, rules) {
+    def inFile = workflow.commandLine.find(/ -params-file[ =]('[^']*'|\S+)/) { _all, path -> file(path.replace("'", '')).text } ?: ''
+    def typed = typedNames().collect { name -> name.tokenize('.').first() } + inFile.findAll(/[\w-]+(?=["']?\s*:)/)
+    def others = given.keySet().findAll { name -> !(name in typed) && !meantBy(name, rules) }
+    if (others) {
+        log.info("The configuration's parameters ${others.join(', ')} are not this pipeline's.")
+    }
+    return given.findAll { name, _value -> !(name in others) }
+}
+
+def meantBy(name, rules) {
+    return rules.keySet().find { known -> known.replace('_', '').equalsIgnoreCase(name.replaceAll('[-_]', '')) }
 }
 
 def helpText(schema) {
     def sections = schema['$defs'].values().collect { group ->
         def lines = group['properties'].collect { name, rule ->
-            def choices = (rule['items'] ?: rule)['enum'] ?: rule['properties']?.keySet()?.collect { key -> ".${key}" }
+            def one = rule['items'] ?: rule
+            def choices = (one.anyOf?.first() ?: one)['enum'] ?: rule['properties']?.keySet()?.collect { key -> ".${key}" }
             def notes = [choices?.join(' '), rule.containsKey('default') ? "default: ${rule['default']}" : null].findAll()
             "  --${name.padRight(16)} ${rule.description}${notes ? ' [' + notes.join('; ') + ']' : ''}"
         }
@@ -28,25 +58,15 @@ def helpText(schema) {
 
 def conflicts(settings, groups) {
     def found = []
-    def changed = { group -> groups[group].findAll { name, rule -> settings[name] != null && spelledValue(settings[name]) != rule['default'] }.keySet() }
-    def hasRecipes = settings.steps || settings.recipe
-    if (settings.input && changed.call('cohort').size() > 1) {
-        found << "--input is imported already, so leave out --${(changed.call('cohort') - 'input').join(', --')}."
+    def importing = settings.keySet().findAll { name -> name != 'input' && groups.cohort.containsKey(name) }
+    if (settings.input && importing) {
+        found << "--input is imported already, so leave out --${importing.join(', --')}."
     }
     if (!settings.input && !settings.expression && !settings.genotypes) {
         found << 'Give a cohort with --expression, --genotypes or --input.'
     }
     else if (!settings.input && !settings.outcome && !settings.time) {
         found << 'Name the column to predict with --outcome, or with --time and --event.'
-    }
-    if (hasRecipes && changed.call('grid')) {
-        found << "A recipe says all that is run, so leave out --${changed.call('grid').join(', --')}."
-    }
-    if (!hasRecipes && !settings.gene_sets && !settings.pathway_map?.regions) {
-        found << 'Give gene sets with --gene_sets, or a recipe with --steps or --recipe.'
-    }
-    if (settings.folds && settings.test_fraction) {
-        found << 'Give either --folds or --test_fraction.'
     }
     def replaced = (['comparison', 'final_model'] + (settings.input ? [] : ['cohort.h5ad'])).collect { name -> file(settings.outdir).resolve(name).normalize() }
     filesIn(settings).findAll { path -> replaced.any { output -> path.normalize().startsWith(output) } }.each { path ->
@@ -64,7 +84,7 @@ def checkedObject(prefix, given, rules, problems) {
     def checked = [:]
     given.each { name, value ->
         if (!rules.containsKey(name)) {
-            def meant = rules.keySet().find { known -> known.replace('_', '').equalsIgnoreCase(name.replaceAll('[-_]', '')) }
+            def meant = meantBy(name, rules)
             problems << "There is no --${prefix}${name}.${meant ? ' Did you mean --' + prefix + meant + '?' : ''}"
         }
         else if (value != null) {
@@ -106,6 +126,11 @@ def converted(text, rule) {
         def path = text && !(text =~ '[$*?\\[\\]{}\\n\\t]') ? file(text) : null
         return path?.isFile() ? path : null
     }
+    if (rule.format == 'named-file-path') {
+        def parts = text.split('=', 2)
+        def path = parts.size() == 2 ? converted(parts[1], [format: 'file-path']) : null
+        return path ? [(parts[0]): path].entrySet().first() : null
+    }
     if ('boolean' in types) {
         return ['true': true, 'false': false][text.toLowerCase()]
     }
@@ -130,6 +155,9 @@ def wanted(name, rule) {
     if (rule.format == 'file-path') {
         return 'a file that exists, with none of $*?[]{} in its path'
     }
+    if (rule.format == 'named-file-path') {
+        return 'NAME=FILE, with a file that exists'
+    }
     if (rule['properties'] != null) {
         return "options, such as --${name}.${rule['properties'].keySet().first()} VALUE"
     }
@@ -145,14 +173,6 @@ def filesIn(value) {
     if (value instanceof Path) {
         return [value]
     }
-    def parts = value instanceof Map ? value.values() : value instanceof List ? value : []
+    def parts = value instanceof Map.Entry ? [value.value] : value instanceof Map ? value.values() : value instanceof List ? value : []
     return parts.collectMany { part -> filesIn(part) }
-}
-
-// A value as a command line gives it.
-def spelledValue(value) {
-    if (value instanceof List) {
-        return value.collect { item -> spelledValue(item).replace(',', '\\,') }.join(',')
-    }
-    return value instanceof Path ? value.name : value.toString()
 }

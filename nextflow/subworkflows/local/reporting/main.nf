@@ -9,6 +9,37 @@ def saveVersions(ch_versions, folder) {
         .collectFile(name: 'software_versions.yml', storeDir: folder, sort: true)
 }
 
+// Publishing replaces whole files and folders, so stop if that would cost one that we did not write.
+def claimResults(outdir, importsCohort) {
+    def mark = outdir.resolve('pipeline_info/failures.txt')
+    def published = (['final_model'] + (importsCohort ? ['cohort.h5ad'] : [])).collect { name -> outdir.resolve(name) }
+    def foreign = (mark.exists() ? [] : published.findAll { path -> path.exists() }) + usersFilesIn(outdir.resolve('comparison'))
+    if (foreign) {
+        error("The results would replace what the pipeline did not write, or what has changed since: ${foreign.take(5).join(', ')}. Choose another --outdir, or move those away.")
+    }
+    mark.parent.mkdirs()
+    mark.text = ''
+}
+
+// `run` lists its own files with their checksums.
+def usersFilesIn(folder) {
+    def listing = folder.resolve('.pathsieve-run.sha256')
+    def listed = listing.exists() ? listing.readLines() : []
+    def found = []
+    if (folder.isDirectory()) {
+        folder.eachFileRecurse { path -> found << path }
+    }
+    return found.findAll { path ->
+        path.isFile() && path != listing && !listed.contains("${checksumOf(path)}  ${folder.relativize(path)}".toString())
+    }
+}
+
+def checksumOf(path) {
+    def digest = java.security.MessageDigest.getInstance('SHA-256')
+    path.eachByte(1048576) { buffer, length -> digest.update(buffer, 0, length) }
+    return digest.digest().encodeHex().toString()
+}
+
 // Nextflow shows no message of a task whose failure it ignores.
 def tellFailures(folder) {
     def trace = folder.resolve('trace.tsv')
