@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pathsieve import registry
+from pathsieve.cli.pipelines import ANALYSE
 from pathsieve.generate import galaxy
 
 WRAPPERS = Path(__file__).parents[2] / "wrappers"
@@ -30,7 +31,7 @@ class Wrapper:
         """The value of every field that shows, where `given` is a test or a part of one."""
         values = {}
         for field in self.children(self.root.find("inputs") if group is None else group):
-            name = field.get("name") or field.get("argument")[2:].replace("-", "_")
+            name = field.get("name")
             found = given.findall(f"*[@name='{name}']")
             inner = found[0] if found else ElementTree.Element("none")
             if field.tag == "param":
@@ -51,8 +52,7 @@ class Wrapper:
         inputs = form.get("input", [])
         paths = shlex.join(file["source_path"] for file in (inputs if isinstance(inputs, list) else [inputs]))
         text = self.root.findtext("command")
-        for name in ("@THREADS@", "@MESSAGES@"):
-            text = text.replace(name, self.macros[name].text)
+        text = text.replace("@THREADS@", self.macros["@THREADS@"].text)
         text = " ".join(line.strip() for line in text.splitlines() if not line.strip().startswith("#"))
         seed = form.get("advanced", {}).get("seed")
         filled = {"'$input'": paths, "'$dataset'": paths, "$form": "form.json", "$advanced.seed": str(seed)}
@@ -86,12 +86,14 @@ def wrappers_folder():
 
 @pytest.fixture
 def wrapper(tmp_path, monkeypatch):
-    """A tool's wrapper, given the tool or its name. The test runs in an empty job folder."""
+    """The wrapper of this name. The test runs in an empty job folder."""
     monkeypatch.chdir(tmp_path)
 
-    def load(tool):
-        texts = galaxy.files([registry.tool(tool) if isinstance(tool, str) else tool])
-        shared, root = map(ElementTree.fromstring, texts.values())
+    def load(name):
+        tools = [*map(registry.tool, ANALYSE.tools if name == ANALYSE.name else [name])]
+        texts = galaxy.files(tools)
+        wanted = ("macros.xml", f"pathsieve_{name.replace('-', '_')}.xml")
+        shared, root = (ElementTree.fromstring(texts[file]) for file in wanted)
         return Wrapper(root, {macro.get("name"): macro for macro in [*shared, *root.find("macros")]})
 
     return load
@@ -102,10 +104,12 @@ def submit(cli):
     """Run a form's pathsieve commands in this process, without the shell around them."""
 
     def run(wrapper, form):
-        commands = wrapper.script(form).split("cat messages.txt;")[:-1]
-        for command in commands:
-            words = shlex.split(command.partition("2>")[0].replace("${GALAXY_SLOTS:-1}", "1"))
-            status, _, messages = cli(*words[1:])
-        return status, messages
+        for command in wrapper.script(form).split(" && "):
+            program, *words = shlex.split(command.partition(" > ")[0].replace("${GALAXY_SLOTS:-1}", "1"))
+            if program == "pathsieve":
+                status, said, error = cli(*words)
+            if status:
+                break
+        return status, said + error
 
     return run

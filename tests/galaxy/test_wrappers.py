@@ -1,20 +1,26 @@
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 from xml.etree import ElementTree
 
+import h5py
+import pandas as pd
 import pytest
 
+from cohorts import make_cohort
 from pathsieve import recipes, registry
 from pathsieve.cli.galaxy import form_options
+from pathsieve.cli.pipelines import ANALYSE
 from pathsieve.declare import Option, tool
 from pathsieve.generate import galaxy
 from pathsieve.generate.galaxy.checks import AWKWARD_NAME
 from pathsieve.storage import h5ad
+from pathsieve.storage.tsv import readable, to_tsv
 
-TOOLS = registry.names(registry.TOOLS)
-LONG = ("run", "report", "cross-validate", "pathifier", "copy-number-score", "enrich")
+TOOLS = [name for name, declared in registry.tools().items() if not declared.for_clusters]
+LONG = ("analyse", "run", "report", "cross-validate", "pathifier", "copy-number-score", "enrich")
 
 
 def example_form(wrapper, **fields):
@@ -23,8 +29,7 @@ def example_form(wrapper, **fields):
 
 def options_of(declared, form):
     Path("form.json").write_text(json.dumps(form))
-    with form_options(declared, Path("form.json")) as options:
-        return declared.bind(options)
+    return declared.bind(form_options(declared, Path("form.json"))[0])
 
 
 def uploaded(path, name="upload"):
@@ -33,13 +38,13 @@ def uploaded(path, name="upload"):
 
 def test_the_wrappers_on_disk_are_current(wrappers_folder):
     on_disk = {path.name: path.read_text("utf-8") for path in wrappers_folder.glob("*.xml")}
-    wanted = galaxy.files([registry.tool(name) for name in TOOLS])
+    wanted = galaxy.files(list(registry.tools().values()))
     stale = [name for name in on_disk.keys() | wanted.keys() if on_disk.get(name) != wanted.get(name)]
     assert not stale, "Run `python -m pathsieve.generate galaxy wrappers`."
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] if name in LONG else []) for name in TOOLS]
+    "name", [pytest.param(name, marks=[pytest.mark.slow] if name in LONG else []) for name in ["analyse", *TOOLS]]
 )
 def test_a_wrappers_own_tests_hold(name, wrapper, submit, tmp_path, monkeypatch):
     wrapper = wrapper(name)
@@ -48,8 +53,8 @@ def test_a_wrappers_own_tests_hold(name, wrapper, submit, tmp_path, monkeypatch)
         monkeypatch.chdir(tmp_path / str(number))
         status, messages = submit(wrapper, wrapper.form(test))
         assert status == int(test.get("expect_exit_code", 0)), messages
-        for check in test.findall("assert_stderr/*"):
-            assert re.search(check.get("expression"), messages)
+        for check in test.iter("has_text_matching"):
+            assert bool(re.search(check.get("expression"), messages)) != bool(check.get("negate")), messages
         for output in test.iter("output"):
             file = wrapper.root.find(f"outputs/data[@name='{output.get('name')}']").get("from_work_dir")
             content = Path(file).read_bytes()
@@ -89,7 +94,7 @@ def test_awkward_names_reach_the_tool_unchanged(covariates, wrapper, shell, wrap
     form["columns"] |= {"covariates": covariates, "positive": "'tumor' $1; |"}
     done = shell(wrapper.script(form))
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.startswith("import: ")
+    assert done.stdout.splitlines()[1].startswith("Next: Give it to pathsieve run")
     data = h5ad.read(Path("output.h5ad"))
     assert (list(data.design.covariates), data.design.positive) == (["age", AWKWARD_NAME], "'tumor' $1; |")
     assert data.steps[0].options["clinical"] == ["clinical/my_table_touch_ran"]
@@ -110,17 +115,46 @@ def test_an_error_comes_before_the_warnings(wrapper, shell, tmp_path, wrappers_f
     form = example_form(wrapper, clinical=uploaded(table))
     form["columns"]["positive"] = "unheard of"
     done = shell(wrapper.script(form))
-    kinds = [line.split(": ")[1] for line in done.stderr.splitlines()]
-    assert (done.returncode, done.stdout, kinds[:2]) == (2, "", ["error", "warning"])
+    kinds = [line.split(": ")[0] for line in done.stderr.splitlines()]
+    assert (done.returncode, done.stdout, kinds[:2]) == (2, "", ["Error", "Warning"])
 
 
 def test_gene_sets_keep_their_name_in_a_recipe(wrapper, submit, wrappers_folder, tmp_path):
     stored = tmp_path / "dataset_1f3a.dat"
     stored.write_bytes((wrappers_folder / "test-data/go_cc.gmt").read_bytes())
     wrapper = wrapper("pathway-map")
-    submit(wrapper, example_form(wrapper, gene_sets=uploaded(stored, "my sets.gmt")))
+    submit(wrapper, example_form(wrapper, gene_sets=[uploaded(stored, "my sets.gmt")], gene_sets_choice=["hallmark"]))
     recipe = recipes.recipe_of(h5ad.read(Path("output.h5ad")))
-    assert recipes.label_of(recipe) == "pathway-map --gene-sets my_sets.gmt"
+    assert recipes.label_of(recipe) == "pathway-map --gene-sets hallmark --gene-sets my_sets.gmt"
+
+
+def test_further_assays_get_their_names(wrapper, wrappers_folder):
+    file = uploaded(wrappers_folder / "test-data/expression.tsv.gz")
+    form = example_form(wrapper("import"), assay_list=[{"assay": file, "assay_name": name} for name in "ab"])
+    assays = options_of(registry.tool("import"), form)["assay"]
+    assert list(map(str, assays)) == ["a=assay/upload", "b=assay-2/upload"]
+
+
+def test_a_column_with_a_slash_is_listed_and_picked_by_its_name(wrapper, tmp_path):
+    data = make_cohort("survival")
+    h5ad.write(replace(data, samples=data.samples.assign(**{"ER/PR": 1, "%age": 2})), tmp_path / "data")
+    with h5py.File(tmp_path / "data") as file:
+        listed = [key for key in file["obs"] if key.startswith(("ER", "%"))]
+    form = wrapper("survival").form(ElementTree.Element("test"))
+    form["columns"]["by"] = listed
+    assert listed == ["%age", "ER\N{DIVISION SLASH}PR"]
+    assert options_of(registry.tool("survival"), form)["by"] == ["%age", "ER/PR"]
+
+
+def test_the_tools_of_the_one_form_share_no_option():
+    first, second = ({option.name for option in registry.tool(name).parameters} for name in ANALYSE.tools)
+    assert not first & second
+    assert first | second >= set(ANALYSE.in_view)
+
+
+def test_a_table_is_cut_to_what_can_be_read():
+    table = pd.DataFrame({"time": [12345.5, 3.0], "p": [1e-30 / 3, None], "odds": [1e5 / 3, 2 / 3], "note": ""})
+    assert to_tsv(readable(table)) == b"time\tp\todds\n12345.5\t3.333e-31\t33333\n3\t\t0.6667\n"
 
 
 def test_a_recipe_cannot_read_the_servers_files(wrapper, submit, wrappers_folder):
@@ -145,8 +179,8 @@ def test_a_third_partys_tool_gets_a_wrapper(wrapper, monkeypatch):
 
     installed = registry.tool
     monkeypatch.setattr(registry, "tool", lambda name: tally if name == "tally" else installed(name))
-    wrapper = wrapper(tally)
+    wrapper = wrapper("tally")
     assert options_of(tally, example_form(wrapper)) == {"by": "rows", "most": 3}
     assert wrapper.form(ElementTree.Element("test"))["by_options"] == {"by": "columns"}
     assert wrapper.root.find("outputs/collection/discover_datasets").get("directory") == "results"
-    assert wrapper.root.find(".//param[@argument='--by']").get("help") == "What &lt;b&gt; &amp; co. count."
+    assert wrapper.root.find(".//param[@name='by']").get("help") == "What &lt;b&gt; &amp; co. count."

@@ -27,7 +27,7 @@ def export(
     context: Context,
     *,
     table: Annotated[
-        UsualTable | str, Option("Which table. `info` lists all that a file holds.")
+        UsualTable | str, Option("Which table. `info` lists all that a file holds.", names_table=True)
     ] = "features",
 ) -> pd.DataFrame:
     """Write one table of a dataset as TSV.

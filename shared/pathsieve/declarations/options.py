@@ -40,6 +40,7 @@ class Option:
     formats: tuple[str, ...] = ()  # of a file, as Galaxy datatypes
     column_of: str = ""  # the file option whose columns this one names, or INPUT for the dataset's
     takes_title: str = ""  # forms offer only datasets with this title: "cohort" or "fitted model"
+    names_table: bool = False  # forms list every declared table, with what it holds
     for_clusters: bool = False  # a workflow engine sets it, so forms and pipelines leave it out
     options_of: tuple[str, ...] = ()  # a tool whose options this one holds as JSON, then any that it cannot
     methods: str = ""  # the entry-point group that supplies the choices

@@ -102,6 +102,10 @@ class FormWording(Wording):
             return fields
         return f"pathsieve {tool}" + (f" ({fields})" if settings else "")
 
+    def pipe(self, commands: Sequence[str]) -> str:
+        steps = [command.removeprefix("pathsieve ") for command in commands]
+        return super().pipe(steps if len(steps) > 1 else commands)
+
     def common(self, flag: str) -> str:
         return f'"{self.SEED}"' if flag == "--seed" else "cores"
 

@@ -1,10 +1,11 @@
-"""A Galaxy wrapper for each tool, and the macros that they share."""
+"""A Galaxy wrapper for each tool, one for the whole analysis, and the macros that they share."""
 
 from collections import Counter
 from collections.abc import Sequence
 from importlib import resources
 
 from pathsieve import __version__, registry
+from pathsieve.cli.pipelines import ANALYSE
 from pathsieve.declare import Tool
 from pathsieve.generate.galaxy.checks import tests_of
 from pathsieve.generate.galaxy.fields import lowered
@@ -12,31 +13,35 @@ from pathsieve.generate.galaxy.form import inputs_of
 from pathsieve.generate.galaxy.manual import citations_of, help_of
 from pathsieve.generate.galaxy.markup import Node, expand, node
 from pathsieve.generate.galaxy.results import command_of, outputs_of
+from pathsieve.generate.galaxy.wrapped import Wrapped
 
 _NOTICE = "<!-- Generated from the declarations by `python -m pathsieve.generate galaxy`. -->\n"
 
 
 def files(tools: Sequence[Tool]) -> dict[str, str]:
-    wrappers = {f"{_identifier(tool)}.xml": _wrapper(tool).render() for tool in tools}
+    names = {tool.name for tool in tools}
+    joined = [ANALYSE] if names.issuperset(ANALYSE.tools) else []
+    forms = [*map(Wrapped.of, joined), *(Wrapped.of(tool) for tool in tools if not tool.for_clusters)]
+    wrappers = {f"{_identifier(wrapped)}.xml": _wrapper(wrapped).render() for wrapped in forms}
     macros = (
         (resources.files(__name__) / "macros.xml").read_text("utf-8").replace(">VERSION<", f">{__version__}<")
     )
     return {name: _NOTICE + text for name, text in {"macros.xml": macros, **wrappers}.items()}
 
 
-def _identifier(tool: Tool) -> str:
-    return "pathsieve_" + tool.name.replace("-", "_")
+def _identifier(wrapped: Wrapped) -> str:
+    return "pathsieve_" + wrapped.name.replace("-", "_")
 
 
-def _wrapper(tool: Tool) -> Node:
-    inputs = inputs_of(tool)
-    tests = tests_of(tool, inputs)
-    plugins = _plugins(tool)
-    supplier = registry.package(registry.TOOLS, tool.name)
+def _wrapper(wrapped: Wrapped) -> Node:
+    inputs = inputs_of(wrapped)
+    tests = tests_of(wrapped, inputs)
+    plugins = {name: version for tool in wrapped.tools for name, version in _plugins(tool).items()}
+    supplier = registry.package(registry.TOOLS, wrapped.name)
     version = plugins.get(supplier.name) if supplier else None
     return node(
         "tool",
-        node("description", lowered(tool.summary)),
+        node("description", lowered(wrapped.worded(wrapped.summary, wrapped.tools[0]))),
         node("macros", node("import", "macros.xml"), *_shared_fields(inputs)),
         expand(
             "requirements",
@@ -44,15 +49,15 @@ def _wrapper(tool: Tool) -> Node:
         ),
         expand("stdio"),
         expand("version_command"),
-        command_of(tool),
+        command_of(wrapped),
         expand("form"),
         inputs,
-        outputs_of(tool),
+        outputs_of(wrapped),
         tests,
-        help_of(tool),
-        citations_of(tool),
-        id=_identifier(tool),
-        name=f"pathsieve {tool.name}",
+        help_of(wrapped),
+        citations_of(wrapped),
+        id=_identifier(wrapped),
+        name=f"pathsieve {wrapped.name}",
         version=f"{version or '@TOOL_VERSION@'}+galaxy@VERSION_SUFFIX@",
         profile="@PROFILE@",
     )

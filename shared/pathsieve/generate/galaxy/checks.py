@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from importlib import resources
 from typing import Any
 
-from pathsieve.cli.galaxy import CHOICE
-from pathsieve.declarations.options import INPUT
+from pathsieve.cli.galaxy import CHOICE, COLUMN_MODE, OTHER
+from pathsieve.declarations.options import FILE_KINDS, INPUT, as_list
 from pathsieve.declare import Tool
-from pathsieve.generate.galaxy.fields import OTHER
-from pathsieve.generate.galaxy.form import COLUMN_MODE
 from pathsieve.generate.galaxy.markup import Node, node, spell
 from pathsieve.generate.galaxy.results import Output, outputs_in
+from pathsieve.generate.galaxy.wrapped import Wrapped
 from pathsieve.recipes import parse_command
 from pathsieve.recipes.text import pipes_in
 
@@ -27,38 +26,46 @@ def input_file(tool: Tool) -> str:
     return re.sub(r"[^\w-]+", "-", "_".join(words) or "cohort") + ".h5ad"
 
 
-def tests_of(tool: Tool, inputs: Node) -> Node:
+def tests_of(wrapped: Wrapped, inputs: Node) -> Node:
     """The example; and if the tool takes columns, an awkward name that its error must repeat unchanged."""
-    last = parse_command(pipes_in(tool.example)[0][-1], bind=False)
-    given = {**last.options, "seed": last.seed, INPUT: input_file(tool)}
-    outputs = outputs_in(tool)
-    expected = [_expected(tool, output) for output in outputs]
-    fields = _filled(inputs, _picked(tool, given))
-    tests = [node("test", *fields, *expected, expect_num_outputs=len(outputs))]
+    tool = wrapped.tools[0]
+    given: dict[str, Any] = {INPUT: input_file(tool)}
+    for part in wrapped.tools:
+        last = parse_command(pipes_in(part.example)[0][-1], bind=False)
+        given |= {**last.options, "seed": last.seed}
+    expected = [_expected(part, output) for part in wrapped.tools for output in outputs_in(part)]
+    fields = _filled(inputs, _picked(wrapped, given))
+    no_flags = node("assert_stdout", node("has_text_matching", expression=r"(^|\s)--[a-z]", negate=True))
+    tests = [node("test", *fields, *expected, no_flags, expect_num_outputs=len(expected))]
     column = next((p for p in tool.parameters if p.option.column_of and not p.option.advanced), None)
     if column:
-        fields = _filled(inputs, _typed(tool, {**given, column.name: AWKWARD_NAME}))
+        fields = _filled(inputs, _typed(wrapped, {**given, column.name: AWKWARD_NAME}))
         ending = re.escape(AWKWARD_NAME.partition(" ")[2]).replace("\\ ", " ")
-        pattern = rf"\A(Fatal error.*\n)?{tool.name}: error: .*{ending}"  # Galaxy adds the first line
+        pattern = rf"\A(Fatal error.*\n)?Error: .*{ending}"  # Galaxy adds the first line
         error = node("assert_stderr", node("has_text_matching", expression=pattern))
         tests.append(node("test", *fields, error, expect_failure=True, expect_exit_code=2))
     return node("tests", *tests)
 
 
-def _typed(tool: Tool, given: Mapping[str, Any]) -> dict[str, Any]:
+def _typed(wrapped: Wrapped, given: Mapping[str, Any]) -> dict[str, Any]:
     """Options as the fields of a form."""
     values = {**given, COLUMN_MODE: "names"}
-    for parameter in tool.parameters:
-        if parameter.name in given and parameter.words and parameter.kind != "word" and not parameter.is_list:
-            is_word = given[parameter.name] in parameter.words
-            values[CHOICE.format(parameter.name)] = given[parameter.name] if is_word else OTHER
+    for parameter in (wrapped.shown(one, tool) for tool in wrapped.tools for one in tool.parameters):
+        name, words = parameter.name, parameter.words
+        if name not in given or not words or parameter.kind == "word":
+            continue
+        if parameter.kind in FILE_KINDS:
+            values[CHOICE.format(name)] = [item for item in as_list(given[name]) if item in words] or None
+            values[name] = [item for item in as_list(given[name]) if item not in words] or None
+        elif not parameter.is_list:
+            values[CHOICE.format(name)] = given[name] if given[name] in words else OTHER
     return values
 
 
-def _picked(tool: Tool, given: Mapping[str, Any]) -> dict[str, Any]:
+def _picked(wrapped: Wrapped, given: Mapping[str, Any]) -> dict[str, Any]:
     """As `_typed`, with the columns of the example's files picked by position."""
-    values = _typed(tool, given)
-    for parameter in tool.parameters:
+    values = _typed(wrapped, given)
+    for parameter in wrapped.tools[0].parameters:
         if parameter.name in given and parameter.option.column_of not in ("", INPUT):
             table = resources.files("pathsieve_example") / _text(given[parameter.option.column_of])
             header = table.read_text("utf-8").partition("\n")[0].split("\t")
@@ -111,7 +118,7 @@ def _expected(tool: Tool, output: Output) -> Node:
         checks = [node("has_n_lines", min=2), node("has_n_columns", min=2)]
     else:
         checks = [] if texts else [node("has_size", min=100)]
-    if tool.example_shows and output.suffix in ("html", "tsv", "txt"):
+    if tool.example_shows and output == outputs_in(tool)[0] and output.suffix in ("html", "tsv", "txt"):
         texts.append(tool.example_shows)
     checks += [node("has_text", text=text) for text in texts]
     return node("output", node("assert_contents", *checks), name=output.name, ftype=output.datatype or None)

@@ -6,27 +6,25 @@ from dataclasses import replace
 from decimal import Decimal
 from html import escape
 
-from pathsieve.cli.galaxy import CHOICE
+from pathsieve.cli.galaxy import CHOICE, DEFAULT, NAME, OTHER
 from pathsieve.declarations.options import FILE_KINDS, INPUT, Parameter
 from pathsieve.generate.galaxy.markup import Node, expand, node
+from pathsieve.results.tables import declared_tables
 
-OTHER = "other"
 _TYPES = {"integer": "integer", "number": "float", "text": "text"}
 _PATTERNS = {"integer": r"-?\d+", "number": r"-?[\d.]+([eE][-+]?\d+)?"}
 _NOUNS = {"integer": "whole number", "number": "number", "text": "name"}
 
 
-def field(parameter: Parameter, is_option: bool = True) -> Node:
+def field(parameter: Parameter) -> Node:
+    if parameter.is_named:
+        return _named_files(parameter)
     if parameter.kind in FILE_KINDS:
         formats = ",".join(parameter.option.formats or ["h5ad" if parameter.kind == "dataset" else "data"])
-        made = _param(parameter, "data", format=formats, multiple=parameter.is_list or None)
-        if not is_option:
-            del made.attributes["argument"]
-            made.attributes = {"name": parameter.name, **made.attributes}
-        return made
+        titled = only_titled(parameter.option.takes_title)
+        return _param(parameter, "data", titled, format=formats, multiple=parameter.is_list or None)
     if parameter.kind == "flag":
-        off, on = (parameter.spell(value)[0] if value != parameter.default else "" for value in (False, True))
-        return _param(parameter, "boolean", truevalue=on, falsevalue=off, checked=bool(parameter.default))
+        return _param(parameter, "boolean", checked=bool(parameter.default))
     if parameter.kind == "word":
         return select(parameter, {})
     if parameter.is_list:
@@ -46,6 +44,27 @@ def select(parameter: Parameter, summaries: Mapping[str, str]) -> Node:
         for word in parameter.words
     ]
     return _param(parameter, "select", *options, multiple=parameter.is_list or None)
+
+
+def words_and_files(parameter: Parameter) -> list[Node]:
+    """Boxes to tick for what comes with the package, then a field for the user's own files."""
+    words = select(replace(parameter, name=CHOICE.format(parameter.name), required=False, default=None), {})
+    words.attributes |= {"display": "checkboxes"} if parameter.is_list else {}
+    option = replace(
+        parameter.option,
+        label=f"{parameter.label}: your own files",
+        help="Used together with any that are chosen above.",
+    )
+    return [words, field(replace(parameter, required=False, default=None, option=option))]
+
+
+def only_titled(title: str) -> Node | None:
+    """Galaxy offers the newest h5ad file, whatever it holds, unless it can choose by the file's title."""
+    if not title:
+        return None
+    # Files of format 1 have no title.
+    allowed = [node("filter", type="add_value", value=value) for value in (title, "None")]
+    return node("options", *allowed, options_filter_attribute="metadata.title")
 
 
 def picked_column(parameter: Parameter) -> Node:
@@ -73,7 +92,7 @@ def _param(
     return node(
         "param",
         *content,
-        argument=parameter.flag,
+        name=parameter.name,  # as an `argument`, Galaxy would show the flag
         type=kind,
         **attributes,
         optional=optional if optional or kind == "text" else None,
@@ -115,16 +134,36 @@ def _repeated(parameter: Parameter) -> Node:
     )
 
 
+def _named_files(parameter: Parameter) -> Node:
+    option = replace(parameter.option, help=re.sub(r",? as NAME=FILE\S*( \S+=\S+)?", ".", parameter.option.help))
+    one = replace(parameter, is_named=False, is_list=False, required=True, default=None, option=option)
+    name = node(
+        "param",
+        node("validator", r"^[^=]+$", type="regex", message="Give a name with no = in it."),
+        name=NAME.format(parameter.name),
+        type="text",
+        optional=False,
+        label="Its name",
+        help="What the results call it, such as protein.",
+    )
+    return node("repeat", field(one), name, name=f"{parameter.name}_list", title=parameter.label)
+
+
 def _word_or_value(parameter: Parameter) -> Node:
     """A list of the words, whose last entry opens a field for anything else."""
     noun = _NOUNS[parameter.kind]
-    labels = {"default": "the default"} if parameter.default is None and not parameter.required else {}
-    labels |= {word: word for word in parameter.words} | {OTHER: f"a {noun} that I type"}
+    labels = {DEFAULT: "the default"} if parameter.default is None and not parameter.required else {}
+    tables = declared_tables() if parameter.option.names_table else {}
+    labels |= {word: f"{word}: {tables[word].description}" if tables else word for word in parameter.words}
+    labels |= {OTHER: f"a {noun} that I type"}
     is_typed = parameter.default is not None and parameter.default not in parameter.words
     chosen = OTHER if is_typed else parameter.default or next(iter(labels))
     choice = node(
         "param",
-        *(node("option", text, value=key, selected=key == chosen or None) for key, text in labels.items()),
+        *(
+            node("option", text.replace("`", ""), value=key, selected=key == chosen or None)
+            for key, text in labels.items()
+        ),
         name=CHOICE.format(parameter.name),
         type="select",
         label=parameter.label,

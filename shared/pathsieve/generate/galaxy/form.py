@@ -1,47 +1,49 @@
 """A tool's form: which fields it has, and how they are grouped."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pathsieve.base.context import DEFAULT_SEED
-from pathsieve.cli.galaxy import MORE_FILES
+from pathsieve.cli.galaxy import COLUMN_MODE, MORE_FILES
 from pathsieve.declarations.commands import REMEDIES
-from pathsieve.declarations.options import INPUT, Parameter
+from pathsieve.declarations.options import FILE_KINDS, INPUT, Parameter
+from pathsieve.declarations.wording import FormWording
 from pathsieve.declare import Tool
-from pathsieve.generate.galaxy.fields import field, picked_column, plain, select
+from pathsieve.generate.galaxy.fields import field, only_titled, picked_column, plain, select, words_and_files
 from pathsieve.generate.galaxy.markup import Node, node
-
-COLUMN_MODE = "columns_by"
-
-
-def inputs_of(tool: Tool) -> Node:
-    hidden = {"format"} if is_run_for_each_format(tool) else set()
-    parameters = [
-        _reworded(parameter, tool) for parameter in tool.own_parameters if parameter.name not in hidden
-    ]
-    free = [parameter for parameter in parameters if not parameter.option.only_for]
-    seed = [_seed()] if tool.uses_seed else []
-    fields = _Form(tool, parameters).group(free, "advanced", "Advanced options", seed)
-    return node(
-        "inputs", _dataset_input(tool), *fields, _wanted_files(tool) if hands_out_files(tool) else None
-    )
+from pathsieve.generate.galaxy.wrapped import Wrapped, hands_out_files, is_run_for_each_format
 
 
-def hands_out_files(tool: Tool) -> bool:
-    """With nothing to read or set, a form can only ask which of the tool's files are wanted."""
-    return tool.reads == "nothing" and not tool.parameters and bool(tool.outputs)
-
-
-def is_run_for_each_format(tool: Tool) -> bool:
-    return tool.writes == "document" and bool(tool.outputs)
+def inputs_of(wrapped: Wrapped) -> Node:
+    first, last = wrapped.tools[0], wrapped.tools[-1]
+    fields = []
+    for tool in wrapped.tools:
+        form = _Form(wrapped, tool)
+        free = [parameter for parameter in form.parameters if not parameter.option.only_for]
+        section = (
+            ("advanced", "Advanced options")
+            if tool is last
+            else ("files", "More files, and how to read them")
+        )
+        fields += form.group(free, *section, [_seed()] if tool.uses_seed else [])
+    fields.sort(key=lambda item: item.tag == "section")
+    wanted = _wanted_files(first) if hands_out_files(first) else None
+    return node("inputs", _dataset_input(wrapped, first), *fields, wanted)
 
 
 class _Form:
-    def __init__(self, tool: Tool, parameters: Sequence[Parameter]) -> None:
-        self.tool = tool
-        self.parameters = parameters
-        self.tables = {parameter.option.column_of for parameter in parameters}
+    def __init__(self, wrapped: Wrapped, tool: Tool) -> None:
+        self.wrapped, self.tool = wrapped, tool
+        self.parameters = self._shown(tool.own_parameters)
+        self.tables = {parameter.option.column_of for parameter in self.parameters}
+
+    def _shown(self, parameters: Sequence[Parameter]) -> list[Parameter]:
+        hidden = {"format"} if is_run_for_each_format(self.tool) else set()
+        return [
+            self.wrapped.shown(parameter, self.tool)
+            for parameter in parameters
+            if parameter.name not in hidden and not parameter.option.for_clusters
+        ]
 
     def group(
         self, parameters: Sequence[Parameter], name: str, title: str, extra: Sequence[Node] = ()
@@ -54,9 +56,13 @@ class _Form:
             if columns and parameter is columns[0]:
                 shown.append(self._columns(columns))
             elif parameter not in columns:
-                (folded if parameter.option.advanced else shown).append(self._field(parameter))
+                place = folded if parameter.option.advanced else shown
+                if parameter.kind in FILE_KINDS and parameter.words:
+                    place += words_and_files(parameter)
+                else:
+                    place.append(self._field(parameter))
                 if parameter.is_list and parameter.name in self.tables:
-                    folded.append(field(_more_files(parameter), is_option=False))
+                    folded.append(field(_more_files(parameter)))
         return shown + _section(name, title, [*folded, *extra])
 
     def _field(self, parameter: Parameter) -> Node:
@@ -73,7 +79,10 @@ class _Form:
 
     def _choice(self, parameter: Parameter) -> Node:
         methods = self.tool.methods if parameter.option.methods else {}
-        return select(parameter, {name: method.summary for name, method in methods.items()})
+        return select(
+            parameter,
+            {name: self.wrapped.worded(method.summary, self.tool) for name, method in methods.items()},
+        )
 
     def _only_for(self, chooser: Parameter, word: str) -> list[Parameter]:
         """The options that apply when `chooser` is `word`. One with several conditions follows its first."""
@@ -84,7 +93,7 @@ class _Form:
             and word in parameter.option.only_for[chooser.name]
         ]
         method = self.tool.methods.get(word) if chooser.option.methods else None
-        return [*own, *(method.own_parameters if method else ())]
+        return [*own, *self._shown(method.own_parameters if method else ())]
 
     def _columns(self, parameters: Sequence[Parameter]) -> Node:
         """The same fields twice: to pick from a list, and to type where Galaxy cannot know the columns."""
@@ -112,13 +121,6 @@ class _Form:
         return node("conditional", mode, *whens, name="columns")
 
 
-def _reworded(parameter: Parameter, tool: Tool) -> Parameter:
-    """Where help names another option by its flag, name it by its label."""
-    labels = {other.flag: f"`{other.label}`" for other in tool.parameters}
-    text = re.sub(r"--[a-z][\w-]*", lambda flag: labels.get(flag[0], flag[0]), parameter.option.help)
-    return replace(parameter, option=replace(parameter.option, help=text))
-
-
 def _column_block(parameters: Sequence[Parameter]) -> list[Parameter]:
     """The options that name columns, with those that stand between the plain ones."""
     places = [place for place, p in enumerate(parameters) if p.option.column_of and not p.option.advanced]
@@ -130,7 +132,7 @@ def _column_block(parameters: Sequence[Parameter]) -> list[Parameter]:
 
 def _more_files(parameter: Parameter) -> Parameter:
     label = parameter.label
-    option = replace(parameter.option, label=f"{label}: more files", help=f"Used together with '{label}'.")
+    option = replace(parameter.option, label=f"{label}: more files", help=f'Used together with "{label}".')
     return replace(parameter, name=MORE_FILES.format(parameter.name), required=False, option=option)
 
 
@@ -138,7 +140,7 @@ def _section(name: str, title: str, fields: Sequence[Node]) -> list[Node]:
     return [node("section", *fields, name=name, title=title, expanded=False)] if fields else []
 
 
-def _dataset_input(tool: Tool) -> Node | None:
+def _dataset_input(wrapped: Wrapped, tool: Tool) -> Node | None:
     if tool.reads == "nothing":
         return None
     several = tool.reads == "datasets"
@@ -146,12 +148,13 @@ def _dataset_input(tool: Tool) -> Node | None:
     words = tool.takes or "The output of `pathsieve import`, or of any later step."
     return node(
         "param",
+        only_titled(tool.takes_title),
         name=INPUT,
         type="data",
         format="h5ad",
         multiple=several or None,
         label="Datasets" if several else "Dataset",
-        help=plain(words + (f" It must have {', and '.join(needs)}." if needs else "")),
+        help=plain(wrapped.worded(words, tool) + (f" It must have {', and '.join(needs)}." if needs else "")),
     )
 
 
@@ -171,9 +174,9 @@ def _wanted_files(tool: Tool) -> Node:
 def _seed() -> Node:
     return node(
         "param",
-        argument="--seed",
+        name="seed",
         type="integer",
         value=DEFAULT_SEED,
-        label="Random seed",
+        label=FormWording.SEED,
         help="The same seed and input give the same result.",
     )

@@ -18,8 +18,8 @@ class Node:
 
     @property
     def name(self) -> str:
-        """Of a field, or a group of fields. Galaxy derives it from a flag."""
-        return self.attributes.get("name") or self.attributes["argument"][2:].replace("-", "_")
+        """Of a field, or a group of fields."""
+        return self.attributes["name"]
 
     def walk(self) -> Iterator["Node"]:
         yield self

@@ -32,7 +32,7 @@ def sample_files(folder: Path, names: tuple[str, ...]) -> None:
         files["fitted.h5ad"] = bytes(h5ad.to_bytes(run_pipe(steps_in(FITTED_EXAMPLE))))
         Path("fitted.h5ad").write_bytes(files["fitted.h5ad"])
         for tool in tools:
-            if tool.reads != "nothing" and input_file(tool) not in files:
+            if tool.reads != "nothing" and not tool.for_clusters and input_file(tool) not in files:
                 files[input_file(tool)] = bytes(h5ad.to_bytes(run_pipe(example_steps(tool)[:-1])))
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
