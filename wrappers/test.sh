@@ -1,15 +1,14 @@
 #!/usr/bin/env bash
 # Test the wrappers on a real Galaxy, which is installed under .cache/galaxy and listens on loopback only.
-# Needs uv, Python 3.11 or 3.12, and `pathsieve` on the PATH.
+# Needs uv, Python 3.11 or 3.12, and `pathsieve` on the PATH; for the browser, playwright and chromium.
 set -euo pipefail
 
-USAGE="usage: $0 lint | workflow | all | unchanged | serve | tool NAME...
-  lint      check the wrappers and workflows, with no server
-  workflow  run one workflow's test
-  all       run every wrapper's tests and both workflows'
-  unchanged succeed if no wrapper or workflow has changed since \`all\` last passed
-  serve     keep a server up, to try the forms, until Ctrl-C
-  tool      run the tests of the named tools"
+USAGE="usage: $0 lint | usual | all | serve | tool NAME...
+  lint   check the wrappers and workflows, with no server
+  usual  click through the usual forms in a browser, and test the workflow that validates
+  all    the same, with every wrapper's tests and every workflow's
+  serve  keep a server up, to try the forms, until Ctrl-C
+  tool   run the tests of the named tools"
 WRAPPERS=$(cd "$(dirname "$0")" && pwd)
 CACHE=$(dirname "$WRAPPERS")/.cache/galaxy
 RUN=$CACHE/run
@@ -17,8 +16,6 @@ ADDRESS=127.0.0.1:${GALAXY_PORT:-18080}
 URL=http://$ADDRESS
 export PLANEMO_GLOBAL_WORKSPACE=$CACHE/workspace
 unset PYTHONDONTWRITEBYTECODE  # or every job would compile Galaxy's modules again
-
-digest() { (cd "$WRAPPERS" && cat ./*.xml workflows/* | sha256sum); }
 
 install() {  # FOLDER REQUIREMENT
     [ -e "$CACHE/$1/$2" ] && return
@@ -37,7 +34,7 @@ configure() {
     printf 'export PATH=%q:$PATH\n' "$(dirname "$(command -v pathsieve)")" > "packages/pathsieve/$version/env.sh"
     echo '<tool_sheds/>' > sheds.xml
     echo '<tables/>' > tables.xml  # the default tables fetch a list of genomes
-    printf 'pathsieve_report\npathsieve_run\n' > allowlist.txt
+    printf 'pathsieve_%s\n' analyse report run > allowlist.txt
     {
         echo '<toolbox><tool file="data_source/upload.xml"/><section id="pathsieve" name="pathsieve">'
         printf '<tool file="%s"/>\n' "$WRAPPERS"/pathsieve_*.xml
@@ -119,23 +116,26 @@ side_by_side() {  # NAME PATH...
     return $status
 }
 
+click_through() { "$(dirname "$(command -v pathsieve)")/python" "$WRAPPERS/click_through.py" "$URL" "$RUN"; }
+
 export LC_COLLATE=C
-if [ "${1:-}" = unchanged ]; then digest | cmp -s - "$WRAPPERS/tested.sha256"; exit; fi
-case ${1:-} in lint | workflow | all | serve | tool) ;; *) echo "$USAGE" >&2; exit 2 ;; esac
+case ${1:-} in lint | usual | all | serve | tool) ;; *) echo "$USAGE" >&2; exit 2 ;; esac
 install planemo planemo==0.75.47
 case $1 in
     lint)
         "$CACHE/planemo/bin/planemo" lint --fail_level warn --report_level warn "$WRAPPERS"/pathsieve_*.xml
         "$CACHE/planemo/bin/planemo" workflow_lint --fail_level warn --report_level warn "$WRAPPERS"/workflows/*.gxwf.yml
         ;;
-    workflow)
+    usual)
         start
-        planemo_test workflow "$WRAPPERS/workflows/screen-first.gxwf.yml"
+        planemo_test workflow "$WRAPPERS/workflows/validate.gxwf.yml" &
+        click_through
+        wait $!
         ;;
     all)
         start
+        click_through
         side_by_side all "$WRAPPERS"/workflows/*.gxwf.yml "$WRAPPERS"/pathsieve_*.xml
-        digest > "$WRAPPERS/tested.sha256"
         ;;
     tool)
         start

@@ -59,7 +59,9 @@ def test_no_form_shows_a_flag():
         for element in ElementTree.fromstring(text).iter():
             shown += [(name, element.get(key, "")) for key in ("label", "help", "title", "argument")]
             if element.tag in ("help", "option", "description"):
-                shown.append((name, element.text.partition("In a recipe typed as text")[0].replace("``", "`")))
+                shown.append(
+                    (name, element.text.partition("In a recipe typed as text")[0].replace("``", "`"))
+                )
     assert [(name, flags_in(text)) for name, text in shown if flags_in(text)] == []
 
 

@@ -44,7 +44,8 @@ def test_the_wrappers_on_disk_are_current(wrappers_folder):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] if name in LONG else []) for name in ["analyse", *TOOLS]]
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] if name in LONG else []) for name in ["analyse", *TOOLS]],
 )
 def test_a_wrappers_own_tests_hold(name, wrapper, submit, tmp_path, monkeypatch):
     wrapper = wrapper(name)
@@ -123,7 +124,10 @@ def test_gene_sets_keep_their_name_in_a_recipe(wrapper, submit, wrappers_folder,
     stored = tmp_path / "dataset_1f3a.dat"
     stored.write_bytes((wrappers_folder / "test-data/go_cc.gmt").read_bytes())
     wrapper = wrapper("pathway-map")
-    submit(wrapper, example_form(wrapper, gene_sets=[uploaded(stored, "my sets.gmt")], gene_sets_choice=["hallmark"]))
+    submit(
+        wrapper,
+        example_form(wrapper, gene_sets=[uploaded(stored, "my sets.gmt")], gene_sets_choice=["hallmark"]),
+    )
     recipe = recipes.recipe_of(h5ad.read(Path("output.h5ad")))
     assert recipes.label_of(recipe) == "pathway-map --gene-sets hallmark --gene-sets my_sets.gmt"
 
@@ -153,7 +157,9 @@ def test_the_tools_of_the_one_form_share_no_option():
 
 
 def test_a_table_is_cut_to_what_can_be_read():
-    table = pd.DataFrame({"time": [12345.5, 3.0], "p": [1e-30 / 3, None], "odds": [1e5 / 3, 2 / 3], "note": ""})
+    table = pd.DataFrame(
+        {"time": [12345.5, 3.0], "p": [1e-30 / 3, None], "odds": [1e5 / 3, 2 / 3], "note": ""}
+    )
     assert to_tsv(readable(table)) == b"time\tp\todds\n12345.5\t3.333e-31\t33333\n3\t\t0.6667\n"
 
 

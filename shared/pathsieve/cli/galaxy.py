@@ -38,16 +38,18 @@ def form_options(tool: Tool, form: Path) -> tuple[dict[str, Any], frozenset[Path
 
 def presented(tool: Tool, result: Any, context: Context) -> Any:
     """The result as a history should get it: tables that are easy to read, and what to do next."""
-    from pathsieve.results.tables import table_of
+    from pathsieve.results.tables import table_names, table_of
     from pathsieve.storage.tsv import to_tsv
 
     if advice := tool.then or (_AFTER_A_STEP if tool.is_step else ""):
         current_voice().tell(tool.name, "advice", advice)
     if tool.shows_table and context.output:
-        table = _readable(table_of(result, tool.shows_table), tool)
+        is_there = tool.shows_table in table_names(result)
+        table = _readable(table_of(result, tool.shows_table) if is_there else None, tool)
         write_file(context.output.with_name(TABLE_FILE), [to_tsv(table)])
     if tool.writes == "folder":
-        return {name: _readable(item, tool) for name, item in result.items()}
+        promised = dict.fromkeys(name for name in tool.outputs if re.fullmatch(r"[^*]+\.tsv", name))
+        return {name: _readable(item, tool) for name, item in (promised | result).items()}
     return _readable(result, tool)
 
 
@@ -56,6 +58,10 @@ def _readable(result: Any, tool: Tool) -> Any:
 
     from pathsieve.storage.tsv import readable
 
+    if result is None:  # a form's outputs are fixed, and an empty one would not say why
+        return pd.DataFrame(
+            {"note": ["This analysis has no such table."], "see": ["the summary in the history"]}
+        )
     if not isinstance(result, pd.DataFrame):
         return result
     messages = result.filter(["note", "warnings", "error"]).map(

@@ -127,6 +127,7 @@ class Command(Declaration):
     roles: tuple[Role, ...] = ()
     # Facts for forms. `outputs` labels a folder's files, by name or as "*.tsv", or a document's formats.
     outputs: Mapping[str, str] = field(default_factory=dict)
+    outputs_with: Mapping[str, str] = field(default_factory=dict)  # files that only an option brings about
     takes: str = ""  # which datasets to give it, if not just any
     takes_title: str = ""  # forms offer only datasets with this title: "cohort" or "fitted model"
     gives: str = ""  # what its result is called in a history

@@ -33,7 +33,12 @@ def tests_of(wrapped: Wrapped, inputs: Node) -> Node:
     for part in wrapped.tools:
         last = parse_command(pipes_in(part.example)[0][-1], bind=False)
         given |= {**last.options, "seed": last.seed}
-    expected = [_expected(part, output) for part in wrapped.tools for output in outputs_in(part)]
+    expected = [
+        _expected(part, output)
+        for part in wrapped.tools
+        for output in outputs_in(part)
+        if not output.option or output.option in given
+    ]
     fields = _filled(inputs, _picked(wrapped, given))
     no_flags = node("assert_stdout", node("has_text_matching", expression=r"(^|\s)--[a-z]", negate=True))
     tests = [node("test", *fields, *expected, no_flags, expect_num_outputs=len(expected))]

@@ -135,7 +135,9 @@ def _repeated(parameter: Parameter) -> Node:
 
 
 def _named_files(parameter: Parameter) -> Node:
-    option = replace(parameter.option, help=re.sub(r",? as NAME=FILE\S*( \S+=\S+)?", ".", parameter.option.help))
+    option = replace(
+        parameter.option, help=re.sub(r",? as NAME=FILE\S*( \S+=\S+)?", ".", parameter.option.help)
+    )
     one = replace(parameter, is_named=False, is_list=False, required=True, default=None, option=option)
     name = node(
         "param",

@@ -25,6 +25,7 @@ class Output:
     name: str
     path: PurePosixPath  # with a star, the rest of a folder
     label: str
+    option: str = ""  # without which there is no such file
 
     @property
     def suffix(self) -> str:
@@ -44,7 +45,10 @@ def outputs_in(tool: Tool) -> list[Output]:
     folder = PurePosixPath(_FOLDER if tool.writes == "folder" else "")
     if tool.outputs or tool.writes == "folder":
         labels = tool.outputs or {"*": "files"}
-        return [Output(_name_of(file), folder / file, label) for file, label in labels.items()]
+        return [
+            Output(_name_of(file), folder / file, label, tool.outputs_with.get(file, ""))
+            for file, label in labels.items()
+        ]
     table = [Output("table", PurePosixPath(TABLE_FILE), f"table of {tool.shows_table}")]
     return [
         *(table if tool.shows_table else []),
@@ -78,7 +82,8 @@ def outputs_of(wrapped: Wrapped) -> Node:
     nodes = []
     for output in reversed(outputs):  # a history shows the last on top
         label = f"{output.label[0].upper()}{output.label[1:]} from {source}"
-        wanted = node("filter", f"{output.path.name!r} in wanted") if is_handed_out else None
+        condition = f"{output.path.name!r} in wanted" if is_handed_out else output.option
+        wanted = node("filter", condition) if condition else None
         if output.is_collection:
             found = _discovered(output, [other.path for other in outputs if not other.is_collection])
             nodes.append(node("collection", wanted, found, name=output.name, type="list", label=label))

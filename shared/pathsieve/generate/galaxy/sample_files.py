@@ -12,7 +12,6 @@ from pathsieve.generate.galaxy.checks import AWKWARD_NAME, input_file
 from pathsieve.storage import h5ad
 from pathsieve.testing.examples import FITTED_EXAMPLE, example_steps, run_pipe, steps_in
 
-_SAMPLE_STEP = 2
 _SET_SIZES = range(6, 13)
 _SETS = 8
 
@@ -40,21 +39,22 @@ def sample_files(folder: Path, names: tuple[str, ...]) -> None:
 
 
 def _small_example() -> dict[str, bytes]:
-    """A few small gene sets, and their genes in every other sample."""
+    """A few small gene sets, and their genes in two halves of the samples."""
     example = registry.tool("example")()
     header, *rows = (line.split(b"\t") for line in gzip.decompress(example["expression.tsv.gz"]).splitlines())
     measured = {row[0] for row in rows}
     sets = [line.split(b"\t") for line in example["go_cc.gmt"].splitlines()]
     sets = [cells for cells in sets if len(measured.intersection(cells[2:])) in _SET_SIZES][:_SETS]
     genes = {gene for cells in sets for gene in cells[2:]}
-    table = [[row[0], *row[1::_SAMPLE_STEP]] for row in [header, *(row for row in rows if row[0] in genes)]]
-    header_row, *patients = [line.split(b"\t") for line in example["clinical.tsv"].splitlines()]
-    clinical = _joined([header_row, *(row for row in patients if row[0] in table[0])])
+    kept = [header, *(row for row in rows if row[0] in genes)]
+    table, other = ([[row[0], *row[start::2]] for row in kept] for start in (1, 2))
+    clinical = example["clinical.tsv"]
     awkward = clinical.replace(b"\tbmi\t", f"\t{AWKWARD_NAME}\t".encode()).replace(
         b"\ttumor\t", b"\t'tumor' $1; |\t"
     )
     return {
         "expression.tsv.gz": gzip.compress(_joined(table), mtime=0),
+        "other_expression.tsv.gz": gzip.compress(_joined(other), mtime=0),
         "clinical.tsv": clinical,
         "awkward_clinical.tsv": awkward,
         "go_cc.gmt": _joined(sets),
