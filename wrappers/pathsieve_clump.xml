@@ -11,32 +11,31 @@
 pathsieve clump
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step. It must have genotypes, and an outcome."/>
-        <param argument="--p1" type="float" value="0.0001" min="1e-300" label="Index p-value" help="The largest p-value of an index SNP.">
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step. It must have genotypes, and an outcome."/>
+        <param name="p1" type="float" value="0.0001" min="1e-300" label="Index p-value" help="The largest p-value of an index SNP.">
             <validator type="in_range" max="1"/>
         </param>
-        <param argument="--p2" type="float" value="0.01" min="0" label="Member p-value" help="The largest p-value at which a clumped SNP is listed. It does not change which SNPs are kept.">
+        <param name="p2" type="float" value="0.01" min="0" label="Member p-value" help="The largest p-value at which a clumped SNP is listed. It does not change which SNPs are kept.">
             <validator type="in_range" max="1"/>
         </param>
-        <param argument="--r2" type="float" value="0.5" min="0" label="LD threshold (r2)" help="The least LD with the index SNP, from haplotype frequencies, at which a SNP joins its clump.">
+        <param name="r2" type="float" value="0.5" min="0" label="LD threshold (r2)" help="The least LD with the index SNP, from haplotype frequencies, at which a SNP joins its clump.">
             <validator type="in_range" max="1"/>
         </param>
-        <param argument="--kb" type="float" value="250.0" min="0.001" label="Window (kb)" help="A clump takes SNPs that are less than this many kilobases from its index SNP.">
+        <param name="kb" type="float" value="250.0" min="0.001" label="Window (kb)" help="A clump takes SNPs that are less than this many kilobases from its index SNP.">
             <validator type="in_range" max="1000000"/>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -49,6 +48,9 @@ pathsieve clump
                     <has_text text='"p1": 0.0001'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -68,7 +70,11 @@ For binary and continuous outcomes.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

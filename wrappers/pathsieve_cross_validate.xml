@@ -11,40 +11,39 @@
 pathsieve cross-validate
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'import' or 'simulate', before any step has learned from it. It must have an outcome."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import or pathsieve simulate, before any step has learned from it. It must have an outcome."/>
         <repeat name="steps_list" title="Recipe as text" min="0">
-            <param argument="--steps" type="text" optional="false" label="Recipe as text" help="A recipe as the text of a pipe, with braces for alternatives: 'impute | prefilter | fit-model --model {ridge,lasso}'.">
+            <param name="steps" type="text" optional="false" label="Recipe as text" help="A recipe as the text of a pipe, with braces for alternatives: 'impute | prefilter | fit-model --model {ridge,lasso}'.">
                 <expand macro="unchanged"/>
                 <validator type="empty_field"/>
             </param>
         </repeat>
-        <param argument="--recipe" type="data" format="h5ad,txt" multiple="true" optional="true" label="Recipe from a fitted dataset or a file" help="A fitted dataset whose steps are to be repeated, or a text file of recipes."/>
-        <param argument="--gene-sets" type="data" format="tabular,txt,gz" optional="true" label="Gene sets" help="Gene sets for the default recipe, or for a pathway-map step that names none."/>
-        <param argument="--folds" type="integer" value="" min="2" optional="true" label="Folds" help="Number of folds; 5 unless a test fraction is given.">
+        <param name="recipe" type="data" format="h5ad,txt" multiple="true" optional="true" label="Recipe from a fitted dataset or a file" help="A fitted dataset whose steps are to be repeated, or a text file of recipes."/>
+        <param name="gene_sets" type="data" format="tabular,txt,gz" optional="true" label="Gene sets" help="Gene sets for the default recipe, or for a pathway-map step that names none."/>
+        <param name="folds" type="integer" value="" min="2" optional="true" label="Folds" help="Number of folds; 5 unless a test fraction is given.">
             <validator type="in_range" max="1000"/>
         </param>
-        <param argument="--test-fraction" type="float" value="" optional="true" label="Test fraction" help="Instead of folds, hold out this share in each repeat.">
+        <param name="test_fraction" type="float" value="" optional="true" label="Test fraction" help="Instead of folds, hold out this share in each repeat.">
             <validator type="in_range" min="0" max="1" exclude_min="true" exclude_max="true"/>
         </param>
-        <param argument="--repeats" type="integer" value="" min="1" optional="true" label="Repeats" help="Times to split afresh; 1 with folds and 10 with a test fraction.">
+        <param name="repeats" type="integer" value="" min="1" optional="true" label="Repeats" help="Times to split afresh; 1 with folds and 10 with a test fraction.">
             <validator type="in_range" max="1000"/>
         </param>
-        <param argument="--baselines" type="boolean" truevalue="" falsevalue="--no-baselines" checked="true" label="Compare with baselines" help="Also score the covariates alone, and plain ridge and lasso on all features."/>
+        <param name="baselines" type="boolean" checked="true" label="Compare with baselines" help="Also score the covariates alone, and plain ridge and lasso on all features."/>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--only-split" type="integer" value="" min="1" optional="true" label="Run only this split" help="Run just this split, counted from 1 over all repeats, as one task on a cluster."/>
-            <param argument="--only-baselines" type="boolean" truevalue="--only-baselines" falsevalue="" checked="false" label="Run only the baselines" help="Run just the baselines of these recipes."/>
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="only_split" type="integer" value="" min="1" optional="true" label="Run only this split" help="Run just this split, counted from 1 over all repeats, as one task on a cluster."/>
+            <param name="only_baselines" type="boolean" checked="false" label="Run only the baselines" help="Run just the baselines of these recipes."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -59,6 +58,9 @@ pathsieve cross-validate
                     <has_text text='"steps": ["impute | prefilter --top 200 | fit-model --model {ridge,lasso}"]'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -67,14 +69,18 @@ pathsieve cross-validate
 Compare recipes by refitting each of them in every fold.
 
 All recipes get the same stratified, grouped splits, and first steps that they share are done once.
-A recipe that fails in a split is reported and costs nothing else. Pass the result to ``evaluate``
-or ``report``, which also merge the files of separate splits.
+A recipe that fails in a split is reported and costs nothing else. Pass the result to pathsieve evaluate
+or pathsieve report, which also merge the files of separate splits.
 
 Writes the tables ``predictions``, ``fits`` and ``selections``.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

@@ -13,26 +13,25 @@ pathsieve evaluate
         '$dataset'
     #end for
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.tsv
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" multiple="true" label="Datasets" help="Outputs of 'cross-validate', 'predict', or 'fit-model' after 'split'."/>
-        <param argument="--table" type="select" label="Table" help="The metrics; paired differences from the baselines and the best recipe; each fit's time, size and errors; or how often each pathway, feature and interaction was chosen.">
+        <param name="input" type="data" format="h5ad" multiple="true" label="Datasets" help="Outputs of pathsieve cross-validate, pathsieve predict, or pathsieve fit-model after pathsieve split."/>
+        <param name="table" type="select" label="Table" help="The metrics; paired differences from the baselines and the best recipe; each fit's time, size and errors; or how often each pathway, feature and interaction was chosen.">
             <option value="metrics" selected="true">metrics</option>
             <option value="differences">differences</option>
             <option value="fits">fits</option>
             <option value="selections">selections</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="tabular" from_work_dir="output.tsv"/>
+        <data name="output" format="tabular" from_work_dir="output.tsv" label="Table from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -44,6 +43,9 @@ pathsieve evaluate
                     <has_text text="auc"/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -51,7 +53,7 @@ pathsieve evaluate
 
 Score held-out predictions, from one file or many.
 
-Takes the output of ``fit-model`` (after ``split``), ``cross-validate`` or ``predict``. Only real samples
+Takes the output of pathsieve fit-model (after pathsieve split), pathsieve cross-validate or pathsieve predict. Only real samples
 that the model never saw are scored. Each metric is a mean over splits, with a 95% interval that
 allows for groups and for overlapping training sets. An undefined metric is empty, with the reason
 in ``note``. For simulated data it adds how much of the truth was recovered, and how much of the
@@ -59,7 +61,9 @@ selection is false.
 
 **Output**
 
-A tab-separated table with a header.
+- table
+
+Click a result's name in the history for a summary and any warnings.
 
 **Example**
 

@@ -12,7 +12,6 @@ pathsieve example
     --galaxy-form '$form'
     @THREADS@
     --output results
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
@@ -25,20 +24,20 @@ pathsieve example
         </param>
     </inputs>
     <outputs>
-        <data name="expression_tsv" format="tabular.gz" from_work_dir="results/expression.tsv.gz" label="${tool.name}: expression">
-            <filter>'expression.tsv.gz' in wanted</filter>
+        <data name="notice_md" format="markdown" from_work_dir="results/NOTICE.md" label="Sources and licences from ${tool.name}">
+            <filter>'NOTICE.md' in wanted</filter>
         </data>
-        <data name="copy_number_tsv" format="tabular.gz" from_work_dir="results/copy_number.tsv.gz" label="${tool.name}: copy number">
-            <filter>'copy_number.tsv.gz' in wanted</filter>
-        </data>
-        <data name="clinical_tsv" format="tabular" from_work_dir="results/clinical.tsv" label="${tool.name}: clinical table">
-            <filter>'clinical.tsv' in wanted</filter>
-        </data>
-        <data name="go_cc_gmt" format="txt" from_work_dir="results/go_cc.gmt" label="${tool.name}: gene sets">
+        <data name="go_cc_gmt" format="txt" from_work_dir="results/go_cc.gmt" label="Gene sets from ${tool.name}">
             <filter>'go_cc.gmt' in wanted</filter>
         </data>
-        <data name="notice_md" format="markdown" from_work_dir="results/NOTICE.md" label="${tool.name}: sources and licences">
-            <filter>'NOTICE.md' in wanted</filter>
+        <data name="clinical_tsv" format="tabular" from_work_dir="results/clinical.tsv" label="Clinical table from ${tool.name}">
+            <filter>'clinical.tsv' in wanted</filter>
+        </data>
+        <data name="copy_number_tsv" format="tabular.gz" from_work_dir="results/copy_number.tsv.gz" label="Copy number from ${tool.name}">
+            <filter>'copy_number.tsv.gz' in wanted</filter>
+        </data>
+        <data name="expression_tsv" format="tabular.gz" from_work_dir="results/expression.tsv.gz" label="Expression from ${tool.name}">
+            <filter>'expression.tsv.gz' in wanted</filter>
         </data>
     </outputs>
     <tests>
@@ -69,6 +68,9 @@ pathsieve example
                     <has_size min="100"/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -81,11 +83,13 @@ table, and Gene Ontology cellular-component sets.
 
 **Output**
 
-- expression (``expression.tsv.gz``)
-- copy number (``copy_number.tsv.gz``)
-- clinical table (``clinical.tsv``)
-- gene sets (``go_cc.gmt``)
-- sources and licences (``NOTICE.md``)
+- expression
+- copy number
+- clinical table
+- gene sets
+- sources and licences
+
+Click a result's name in the history for a summary and any warnings.
 
 **Example**
 

@@ -13,33 +13,86 @@ pathsieve export
     --galaxy-form '$form'
     @THREADS@
     --output output.tsv
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step."/>
         <conditional name="table_given">
-            <param name="table_choice" type="select" label="Table" help="Which table. 'info' lists all that a file holds.">
-                <option value="features" selected="true">features</option>
-                <option value="samples">samples</option>
-                <option value="matrix">matrix</option>
-                <option value="pathways">pathways</option>
-                <option value="set-tests">set-tests</option>
-                <option value="coefficients">coefficients</option>
-                <option value="predictions">predictions</option>
-                <option value="network">network</option>
+            <param name="table_choice" type="select" label="Table" help="Which table. pathsieve info lists all that a file holds.">
+                <option value="features" selected="true">features: each gene or SNP, with its scores and whether it was selected</option>
+                <option value="samples">samples: the clinical table, with each sample's side of the split</option>
+                <option value="matrix">matrix: the values, with samples in rows</option>
+                <option value="association">association: how far the SNPs' tests exceed chance</option>
+                <option value="clumps">clumps: each lead SNP, with the linked SNPs that it stands for</option>
+                <option value="copy-number-scores">copy-number-scores: how strongly each gene's copy number drives expression</option>
+                <option value="fits">fits: each fit's time, size, warnings and errors</option>
+                <option value="selections">selections: the pathways, features and interactions that each fit used</option>
+                <option value="enrichment">enrichment: the gene sets that hold more of the selected genes than chance would</option>
+                <option value="modules">modules: the groups of genes that vary together</option>
+                <option value="module-activities">module-activities: each sample's activity in each module</option>
+                <option value="predictions">predictions: the observed and predicted outcome of each sample that split held out</option>
+                <option value="coefficients">coefficients: a linear model's equation: the effect of each term</option>
+                <option value="importances">importances: how much a model that is not linear uses each term</option>
+                <option value="tuning">tuning: the settings that were tried, with their inner losses</option>
+                <option value="network">network: the model's interactions, as edges for Cytoscape</option>
+                <option value="credible-groups">credible-groups: groups of pathways or genes, one of which carries signal that nothing else explains</option>
+                <option value="sample-flow">sample-flow: How many samples the files held, and why some were left out.</option>
+                <option value="selection-path">selection-path: the screen's cross-validated loss at each penalty</option>
+                <option value="pathway-scores">pathway-scores: how well each pathway's score tells the samples apart</option>
+                <option value="skipped-pathways">skipped-pathways: the pathways that got no score, and why</option>
+                <option value="pathway-curves">pathway-curves: the leading pathways' curves and samples, for drawing</option>
+                <option value="pathways">pathways: each pathway's size, with its tests, probability or selection</option>
+                <option value="genes">genes: each gene's adjusted difference or log hazard ratio, with its p-value</option>
+                <option value="pathway-interactions">pathway-interactions: whether a pathway's effect depends on a covariate</option>
+                <option value="synthetic-quality">synthetic-quality: how well the generated samples resemble real ones</option>
+                <option value="truth">truth: the pathways, genes and interactions that were planted</option>
+                <option value="set-tests">set-tests: each tested set's p-value, and whether it was selected</option>
+                <option value="qc">qc: how many SNPs and samples failed each check</option>
+                <option value="removed-samples">removed-samples: the samples that failed, and why</option>
+                <option value="survival-curves">survival-curves: Kaplan-Meier curves</option>
+                <option value="survival-rates">survival-rates: the share surviving at set times</option>
+                <option value="log-rank">log-rank: tests of whether the groups' survival differs</option>
+                <option value="cox">cox: hazard ratios with their intervals, and tests that they stay the same over time</option>
+                <option value="cox-periods">cox-periods: early and late hazard ratios, where they change with time</option>
                 <option value="other">a name that I type</option>
             </param>
             <when value="features"/>
             <when value="samples"/>
             <when value="matrix"/>
-            <when value="pathways"/>
-            <when value="set-tests"/>
-            <when value="coefficients"/>
+            <when value="association"/>
+            <when value="clumps"/>
+            <when value="copy-number-scores"/>
+            <when value="fits"/>
+            <when value="selections"/>
+            <when value="enrichment"/>
+            <when value="modules"/>
+            <when value="module-activities"/>
             <when value="predictions"/>
+            <when value="coefficients"/>
+            <when value="importances"/>
+            <when value="tuning"/>
             <when value="network"/>
+            <when value="credible-groups"/>
+            <when value="sample-flow"/>
+            <when value="selection-path"/>
+            <when value="pathway-scores"/>
+            <when value="skipped-pathways"/>
+            <when value="pathway-curves"/>
+            <when value="pathways"/>
+            <when value="genes"/>
+            <when value="pathway-interactions"/>
+            <when value="synthetic-quality"/>
+            <when value="truth"/>
+            <when value="set-tests"/>
+            <when value="qc"/>
+            <when value="removed-samples"/>
+            <when value="survival-curves"/>
+            <when value="survival-rates"/>
+            <when value="log-rank"/>
+            <when value="cox"/>
+            <when value="cox-periods"/>
             <when value="other">
-                <param argument="--table" type="text" optional="false" label="Table: the name">
+                <param name="table" type="text" optional="false" label="Table: the name">
                     <expand macro="unchanged"/>
                     <validator type="empty_field"/>
                 </param>
@@ -47,7 +100,7 @@ pathsieve export
         </conditional>
     </inputs>
     <outputs>
-        <data name="output" format="tabular" from_work_dir="output.tsv"/>
+        <data name="output" format="tabular" from_work_dir="output.tsv" label="Table of ${table_given.table_choice} from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -62,6 +115,9 @@ pathsieve export
                     <has_text text="odds_ratio"/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -75,7 +131,9 @@ spreadsheet would run as a formula gets a leading apostrophe.
 
 **Output**
 
-A tab-separated table with a header.
+- table
+
+Click a result's name in the history for a summary and any warnings.
 
 **Example**
 

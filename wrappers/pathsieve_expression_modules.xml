@@ -11,27 +11,26 @@
 pathsieve expression-modules
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step. It must have gene sets, and values on a log scale."/>
-        <param argument="--correlation" type="float" value="0.6" label="Least correlation with the centre" help="The radius: the least correlation of a gene with its module's centre.">
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step. It must have gene sets, and values on a log scale."/>
+        <param name="correlation" type="float" value="0.6" label="Least correlation with the centre" help="The radius: the least correlation of a gene with its module's centre.">
             <validator type="in_range" min="0" max="1" exclude_min="true" exclude_max="true"/>
         </param>
-        <param argument="--fdr" type="float" value="0.05" min="0.001" label="False discovery rate" help="The false discovery rate over all gene sets.">
+        <param name="fdr" type="float" value="0.05" min="0.001" label="False discovery rate" help="The false discovery rate over all gene sets.">
             <validator type="in_range" max="0.5"/>
         </param>
-        <param argument="--max-modules" type="integer" value="10" min="1" label="Most modules" help="How many of the strongest modules to keep."/>
+        <param name="max_modules" type="integer" value="10" min="1" label="Most modules" help="How many of the strongest modules to keep."/>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -42,6 +41,9 @@ pathsieve expression-modules
                     <has_text text='"tool": "expression-modules"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -57,7 +59,11 @@ that a module can be the outcome of another analysis.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

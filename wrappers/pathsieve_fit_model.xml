@@ -4,41 +4,41 @@
     <macros>
         <import>macros.xml</import>
         <xml name="l1_ratio_field">
-            <param argument="--l1-ratio" type="float" value="0.5" min="0.01" label="L1 ratio" help="The lasso's share of the elastic net's penalty; the rest is ridge.">
+            <param name="l1_ratio" type="float" value="0.5" min="0.01" label="L1 ratio" help="The lasso's share of the elastic net's penalty; the rest is ridge.">
                 <validator type="in_range" max="1"/>
             </param>
         </xml>
         <xml name="trees_field">
-            <param argument="--trees" type="text" optional="true" label="Trees" help="Numbers of trees to try. By default 500 for forests, and 5 to 200 for boosting. Give whole numbers with commas between them.">
+            <param name="trees" type="text" optional="true" label="Trees" help="Numbers of trees to try. By default 500 for forests, and 5 to 200 for boosting. Give whole numbers with commas between them.">
                 <validator type="regex" message="Give whole numbers with commas between them.">^( *(-?\d+) *(,|$))*$</validator>
             </param>
         </xml>
         <xml name="split_features_field">
-            <param argument="--split-features" type="text" optional="true" label="Split features" help="Numbers of terms drawn for each split (mtry) to try. By default 1/2, 1 and 2 times the square root of the number of terms, or for a continuous outcome 1/12, 1/6 and 1/3 of them. Give whole numbers with commas between them.">
+            <param name="split_features" type="text" optional="true" label="Split features" help="Numbers of terms drawn for each split (mtry) to try. By default 1/2, 1 and 2 times the square root of the number of terms, or for a continuous outcome 1/12, 1/6 and 1/3 of them. Give whole numbers with commas between them.">
                 <validator type="regex" message="Give whole numbers with commas between them.">^( *(-?\d+) *(,|$))*$</validator>
             </param>
         </xml>
         <xml name="min_leaf_field">
-            <param argument="--min-leaf" type="integer" value="" min="1" optional="true" label="Smallest leaf" help="The fewest rows in a leaf. By default 5, but 1 in a forest for a binary outcome."/>
+            <param name="min_leaf" type="integer" value="" min="1" optional="true" label="Smallest leaf" help="The fewest rows in a leaf. By default 5, but 1 in a forest for a binary outcome."/>
         </xml>
         <xml name="learning_rate_field">
-            <param argument="--learning-rate" type="float" value="0.1" min="0.0001" label="Learning rate" help="The share of each tree that boosting adds.">
+            <param name="learning_rate" type="float" value="0.1" min="0.0001" label="Learning rate" help="The share of each tree that boosting adds.">
                 <validator type="in_range" max="1"/>
             </param>
         </xml>
         <xml name="bootstraps_field">
-            <param argument="--bootstraps" type="integer" value="500" min="10" label="Bootstraps" help="Bootstrap fits in each of the two stages.">
+            <param name="bootstraps" type="integer" value="500" min="10" label="Bootstraps" help="Bootstrap fits in each of the two stages.">
                 <validator type="in_range" max="100000"/>
             </param>
         </xml>
         <xml name="q1_field">
-            <param argument="--q1" type="integer" value="" min="1" optional="true" label="Terms in a first-stage fit" help="Terms drawn for each fit of the first stage. Tuned by default."/>
+            <param name="q1" type="integer" value="" min="1" optional="true" label="Terms in a first-stage fit" help="Terms drawn for each fit of the first stage. Tuned by default."/>
         </xml>
         <xml name="q2_field">
-            <param argument="--q2" type="integer" value="" min="1" optional="true" label="Terms in a second-stage fit" help="Terms drawn for each fit of the second stage. Tuned by default."/>
+            <param name="q2" type="integer" value="" min="1" optional="true" label="Terms in a second-stage fit" help="Terms drawn for each fit of the second stage. Tuned by default."/>
         </xml>
         <xml name="coefficient_cutoff_field">
-            <param argument="--coefficient-cutoff" type="float" value="" min="0" optional="true" label="Coefficient cutoff" help="Drop terms whose mean coefficient for each SD is at most this. By default 1/n, for a continuous outcome times the inner folds' root mean squared error."/>
+            <param name="coefficient_cutoff" type="float" value="" min="0" optional="true" label="Coefficient cutoff" help="Drop terms whose mean coefficient for each SD is at most this. By default 1/n, for a continuous outcome times the inner folds' root mean squared error."/>
         </xml>
     </macros>
     <expand macro="requirements"/>
@@ -48,17 +48,17 @@
 pathsieve fit-model
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step. It must have an outcome, and values on a log scale."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step. It must have an outcome, and values on a log scale."/>
         <conditional name="model_options">
-            <param argument="--model" type="select" label="Model" help="The kind of predictor.">
+            <param name="model" type="select" label="Model" help="The kind of predictor.">
                 <option value="adaptive-lasso">adaptive-lasso: the lasso, with less penalty on the terms that ridge finds strong</option>
+                <option value="blend">blend: the sieve averaged with three ridges, in one equation. It usually predicts best</option>
                 <option value="elastic-net">elastic-net: the elastic net, which keeps correlated terms together</option>
                 <option value="extra-trees">extra-trees: extremely randomised trees: the mean of deep trees that cut at random places</option>
                 <option value="generalized-ridge">generalized-ridge: ridge regression with half the penalty on terms that are strong by themselves</option>
@@ -70,13 +70,15 @@ pathsieve fit-model
                 <option value="lightgbm">lightgbm: LightGBM: gradient boosting on binned values, with trees grown leaf by leaf</option>
                 <option value="logistic">logistic: logistic regression by maximum likelihood, for few terms</option>
                 <option value="mlp">mlp: multilayer perceptron: a neural network with one hidden layer</option>
-                <option value="random-elastic-net">random-elastic-net: the random lasso with elastic nets. After copy-number-score, it favours likely driver genes</option>
+                <option value="random-elastic-net">random-elastic-net: the random lasso with elastic nets. After pathsieve copy-number-score, it favours likely driver genes</option>
                 <option value="random-forest">random-forest: random forest: the mean of deep trees, each grown on a bootstrap sample</option>
                 <option value="random-lasso">random-lasso: the mean of many lassos on resampled rows and terms, with each term's selection frequency</option>
                 <option value="ridge" selected="true">ridge: ridge regression, which keeps every term and shrinks them all</option>
+                <option value="sieve">sieve: the sieve: a few pathways or genes that stand out from a faint effect of all genes</option>
                 <option value="svm">svm: support vector machine, or support vector regression for a continuous outcome</option>
             </param>
             <when value="adaptive-lasso"/>
+            <when value="blend"/>
             <when value="elastic-net">
                 <expand macro="l1_ratio_field"/>
             </when>
@@ -89,7 +91,7 @@ pathsieve fit-model
             </when>
             <when value="generalized-ridge">
                 <section name="tuning" title="Advanced options for generalized-ridge" expanded="false">
-                    <param argument="--ridge-tuning" type="select" label="Ridge tuning" help="How generalized ridge chooses its penalty. gcv is the published way, for continuous outcomes; it overfits after a filter or screen, which folds do again. auto is gcv where that is safe.">
+                    <param name="ridge_tuning" type="select" label="Ridge tuning" help="How generalized ridge chooses its penalty. gcv is the published way, for continuous outcomes; it overfits after a filter or screen, which folds do again. auto is gcv where that is safe.">
                         <option value="auto" selected="true">auto</option>
                         <option value="gcv">gcv</option>
                         <option value="folds">folds</option>
@@ -99,12 +101,12 @@ pathsieve fit-model
             <when value="gradient-boosting">
                 <section name="tuning" title="Advanced options for gradient-boosting" expanded="false">
                     <expand macro="trees_field"/>
-                    <param argument="--depth" type="text" optional="true" label="Depth" help="Depths of tree to try. By default 1 and 3. Give whole numbers with commas between them.">
+                    <param name="depth" type="text" optional="true" label="Depth" help="Depths of tree to try. By default 1 and 3. Give whole numbers with commas between them.">
                         <validator type="regex" message="Give whole numbers with commas between them.">^( *(-?\d+) *(,|$))*$</validator>
                     </param>
                     <expand macro="learning_rate_field"/>
                     <expand macro="min_leaf_field"/>
-                    <param argument="--subsample" type="float" value="0.5" min="0.05" label="Share of rows" help="The share of the rows that each tree sees.">
+                    <param name="subsample" type="float" value="0.5" min="0.05" label="Share of rows" help="The share of the rows that each tree sees.">
                         <validator type="in_range" max="1"/>
                     </param>
                 </section>
@@ -112,7 +114,7 @@ pathsieve fit-model
             <when value="gridge-adaptive-lasso"/>
             <when value="knn">
                 <section name="tuning" title="Advanced options for knn" expanded="false">
-                    <param argument="--neighbors" type="text" optional="true" label="Neighbours" help="Numbers of neighbours to try. By default 1 to 50. Give whole numbers with commas between them.">
+                    <param name="neighbors" type="text" optional="true" label="Neighbours" help="Numbers of neighbours to try. By default 1 to 50. Give whole numbers with commas between them.">
                         <validator type="regex" message="Give whole numbers with commas between them.">^( *(-?\d+) *(,|$))*$</validator>
                     </param>
                 </section>
@@ -120,7 +122,7 @@ pathsieve fit-model
             <when value="lasso"/>
             <when value="lda">
                 <section name="tuning" title="Advanced options for lda" expanded="false">
-                    <param argument="--shrinkage" type="text" optional="true" label="Shrinkage" help="How far to shrink the covariance, from 0 (classical LDA) to 1. By default seven values. Give numbers with commas between them.">
+                    <param name="shrinkage" type="text" optional="true" label="Shrinkage" help="How far to shrink the covariance, from 0 (classical LDA) to 1. By default seven values. Give numbers with commas between them.">
                         <validator type="regex" message="Give numbers with commas between them.">^( *(-?[\d.]+([eE][-+]?\d+)?) *(,|$))*$</validator>
                     </param>
                 </section>
@@ -128,7 +130,7 @@ pathsieve fit-model
             <when value="lightgbm">
                 <section name="tuning" title="Advanced options for lightgbm" expanded="false">
                     <expand macro="trees_field"/>
-                    <param argument="--leaves" type="text" optional="true" label="Leaves" help="Leaves a tree to try. By default 3 and 12. Give whole numbers with commas between them.">
+                    <param name="leaves" type="text" optional="true" label="Leaves" help="Leaves a tree to try. By default 3 and 12. Give whole numbers with commas between them.">
                         <validator type="regex" message="Give whole numbers with commas between them.">^( *(-?\d+) *(,|$))*$</validator>
                     </param>
                     <expand macro="learning_rate_field"/>
@@ -138,10 +140,10 @@ pathsieve fit-model
             <when value="logistic"/>
             <when value="mlp">
                 <section name="tuning" title="Advanced options for mlp" expanded="false">
-                    <param argument="--hidden-units" type="text" optional="true" label="Hidden units" help="Sizes of the hidden layer to try. By default 16. Give whole numbers with commas between them.">
+                    <param name="hidden_units" type="text" optional="true" label="Hidden units" help="Sizes of the hidden layer to try. By default 16. Give whole numbers with commas between them.">
                         <validator type="regex" message="Give whole numbers with commas between them.">^( *(-?\d+) *(,|$))*$</validator>
                     </param>
-                    <param argument="--weight-decay" type="text" optional="true" label="Weight decay" help="Penalties on the squared weights to try. By default 1, 4, 16 and 64. Give numbers with commas between them.">
+                    <param name="weight_decay" type="text" optional="true" label="Weight decay" help="Penalties on the squared weights to try. By default 1, 4, 16 and 64. Give numbers with commas between them.">
                         <validator type="regex" message="Give numbers with commas between them.">^( *(-?[\d.]+([eE][-+]?\d+)?) *(,|$))*$</validator>
                     </param>
                 </section>
@@ -150,7 +152,7 @@ pathsieve fit-model
                 <expand macro="l1_ratio_field"/>
                 <expand macro="bootstraps_field"/>
                 <section name="tuning" title="Advanced options for random-elastic-net" expanded="false">
-                    <param argument="--tune-l1-ratio" type="boolean" truevalue="--tune-l1-ratio" falsevalue="" checked="false" label="Tune the L1 ratio" help="Choose the L1 ratio from 0.2, 0.5 and 0.8 instead."/>
+                    <param name="tune_l1_ratio" type="boolean" checked="false" label="Tune the L1 ratio" help="Choose the L1 ratio from 0.2, 0.5 and 0.8 instead."/>
                     <expand macro="q1_field"/>
                     <expand macro="q2_field"/>
                     <expand macro="coefficient_cutoff_field"/>
@@ -161,7 +163,7 @@ pathsieve fit-model
                     <expand macro="trees_field"/>
                     <expand macro="split_features_field"/>
                     <expand macro="min_leaf_field"/>
-                    <param argument="--out-of-bag" type="boolean" truevalue="--out-of-bag" falsevalue="" checked="false" label="Tune by out-of-bag error" help="Tune the forest by out-of-bag error on the real rows. Inner folds still calibrate it."/>
+                    <param name="out_of_bag" type="boolean" checked="false" label="Tune by out-of-bag error" help="Tune the forest by out-of-bag error on the real rows. Inner folds still calibrate it."/>
                 </section>
             </when>
             <when value="random-lasso">
@@ -173,19 +175,20 @@ pathsieve fit-model
                 </section>
             </when>
             <when value="ridge"/>
+            <when value="sieve"/>
             <when value="svm">
-                <param argument="--kernel" type="select" label="Kernel" help="The SVM's kernel. A radial model is made of patients' rows; a linear one has coefficients.">
+                <param name="kernel" type="select" label="Kernel" help="The SVM's kernel. A radial model is made of patients' rows; a linear one has coefficients.">
                     <option value="radial" selected="true">radial</option>
                     <option value="linear">linear</option>
                 </param>
                 <section name="tuning" title="Advanced options for svm" expanded="false">
-                    <param argument="--cost" type="text" optional="true" label="Cost" help="Costs to try. By default 0.1, 1, 10 and 100; for the linear kernel, these and 0.01, over the number of terms. Give numbers with commas between them.">
+                    <param name="cost" type="text" optional="true" label="Cost" help="Costs to try. By default 0.1, 1, 10 and 100; for the linear kernel, these and 0.01, over the number of terms. Give numbers with commas between them.">
                         <validator type="regex" message="Give numbers with commas between them.">^( *(-?[\d.]+([eE][-+]?\d+)?) *(,|$))*$</validator>
                     </param>
-                    <param argument="--gamma" type="text" optional="true" label="Gamma" help="Values of the radial kernel's gamma to try. By default 1/16 to 4, over the number of terms. Give numbers with commas between them.">
+                    <param name="gamma" type="text" optional="true" label="Gamma" help="Values of the radial kernel's gamma to try. By default 1/16 to 4, over the number of terms. Give numbers with commas between them.">
                         <validator type="regex" message="Give numbers with commas between them.">^( *(-?[\d.]+([eE][-+]?\d+)?) *(,|$))*$</validator>
                     </param>
-                    <param argument="--epsilon" type="text" optional="true" label="Epsilon" help="Sizes of error that regression ignores, in SDs of the outcome. By default 0.1 and 0.5. Give numbers with commas between them.">
+                    <param name="epsilon" type="text" optional="true" label="Epsilon" help="Sizes of error that regression ignores, in SDs of the outcome. By default 0.1 and 0.5. Give numbers with commas between them.">
                         <validator type="regex" message="Give numbers with commas between them.">^( *(-?[\d.]+([eE][-+]?\d+)?) *(,|$))*$</validator>
                     </param>
                 </section>
@@ -202,20 +205,23 @@ pathsieve fit-model
             <when value="f1"/>
             <when value="balanced-accuracy"/>
             <when value="other">
-                <param argument="--threshold" type="float" value="" min="0" label="Class threshold: the number">
+                <param name="threshold" type="float" value="" min="0" label="Class threshold: the number">
                     <validator type="in_range" max="1"/>
                 </param>
             </when>
         </conditional>
+        <param name="horizon" type="float" value="" optional="true" label="Survival horizon" help="For survival, the time at which each patient's chance of surviving is given, in the unit of the follow-up times. By default a round time near the median follow-up.">
+            <validator type="in_range" min="0" exclude_min="true"/>
+        </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--inner-folds" type="integer" value="5" min="2" label="Inner folds" help="Folds for tuning and calibration.">
+            <param name="inner_folds" type="integer" value="5" min="2" label="Inner folds" help="Folds for tuning and calibration.">
                 <validator type="in_range" max="100"/>
             </param>
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -230,6 +236,9 @@ pathsieve fit-model
                     <has_text text='"model": "ridge"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -239,7 +248,8 @@ Tune and fit a predictor, and predict the held-out samples.
 
 The model takes the covariates, the selected features and the selected interactions. It is tuned
 on inner folds in which the earlier filters, screens and samplers are done again. After
-resampling, probabilities are recalibrated on real samples.
+resampling, probabilities are recalibrated on real samples. For survival, each sample gets its chance
+of surviving to the horizon, and a risk group.
 
 Writes the tables ``predictions``, ``coefficients`` (or ``importances``) and ``tuning``. ``selected`` then
 marks the features that the model uses.
@@ -249,8 +259,15 @@ marks the features that the model uses.
 adaptive-lasso
     The lasso, with less penalty on the terms that ridge finds strong.
 
+    For binary and continuous and survival outcomes.
+
+blend
+    The sieve averaged with three ridges, in one equation. It usually predicts best.
+
 elastic-net
     The elastic net, which keeps correlated terms together.
+
+    For binary and continuous and survival outcomes.
 
 extra-trees
     Extremely randomised trees: the mean of deep trees that cut at random places.
@@ -260,6 +277,8 @@ extra-trees
 generalized-ridge
     Ridge regression with half the penalty on terms that are strong by themselves.
 
+    For binary and continuous and survival outcomes.
+
 gradient-boosting
     Gradient boosting: shallow trees, each fitted to the errors of those before.
 
@@ -268,6 +287,8 @@ gradient-boosting
 gridge-adaptive-lasso
     The lasso, with less penalty on the terms that generalized ridge finds strong.
 
+    For binary and continuous and survival outcomes.
+
 knn
     The mean outcome of the k nearest training rows. The model is made of patients' rows.
 
@@ -275,6 +296,8 @@ knn
 
 lasso
     The lasso, which keeps a few terms.
+
+    For binary and continuous and survival outcomes.
 
 lda
     Linear discriminant analysis, with a shrunken covariance so that terms may outnumber samples.
@@ -297,7 +320,7 @@ mlp
     For binary and continuous outcomes.
 
 random-elastic-net
-    The random lasso with elastic nets. After ``copy-number-score``, it favours likely driver genes.
+    The random lasso with elastic nets. After pathsieve copy-number-score, it favours likely driver genes.
 
     For binary and continuous outcomes.
 
@@ -314,6 +337,11 @@ random-lasso
 ridge
     Ridge regression, which keeps every term and shrinks them all.
 
+    For binary and continuous and survival outcomes.
+
+sieve
+    The sieve: a few pathways or genes that stand out from a faint effect of all genes.
+
 svm
     Support vector machine, or support vector regression for a continuous outcome.
 
@@ -321,7 +349,11 @@ svm
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 
@@ -352,6 +384,30 @@ In a recipe typed as text, the last step is::
     year = {2006},
     title = {{The adaptive lasso and its oracle properties. Journal of the American Statistical Association 101:1418-1429}},
     doi = {10.1198/016214506000000735}
+}
+        ]]></citation>
+        <citation type="bibtex"><![CDATA[
+@misc{Wang435,
+    author = {{Wang G, Sarkar A, Carbonetto P, Stephens M}},
+    year = {2020},
+    title = {{A simple new approach to variable selection in regression, with application to genetic fine mapping. Journal of the Royal Statistical Society B 82:1273-1300}},
+    doi = {10.1111/rssb.12388}
+}
+        ]]></citation>
+        <citation type="bibtex"><![CDATA[
+@misc{Cui518,
+    author = {{Cui R, Elzur RA, Kanai M, et al.}},
+    year = {2024},
+    title = {{Improving fine-mapping by modeling infinitesimal effects. Nature Genetics 56:162-169}},
+    doi = {10.1038/s41588-023-01597-3}
+}
+        ]]></citation>
+        <citation type="bibtex"><![CDATA[
+@misc{Breiman34,
+    author = {{Breiman L}},
+    year = {1996},
+    title = {{Stacked regressions. Machine Learning 24:49-64}},
+    doi = {10.1007/BF00117832}
 }
         ]]></citation>
         <citation type="bibtex"><![CDATA[

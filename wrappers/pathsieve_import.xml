@@ -4,7 +4,7 @@
     <macros>
         <import>macros.xml</import>
         <xml name="positive_field">
-            <param argument="--positive" type="text" optional="true" label="Positive class" help="The class to detect, by default the rarer of two. With 'Event column', the label of an event.">
+            <param name="positive" type="text" optional="true" label="Positive class" help='The class to detect, by default the rarer of two. Of more than two, it is set against the rest; leave it out to tell all classes apart. With "Event column", the label of an event.'>
                 <expand macro="unchanged"/>
             </param>
         </xml>
@@ -17,95 +17,109 @@ pathsieve import
     --galaxy-form '$form'
     @THREADS@
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param argument="--expression" type="data" format="tabular,csv,txt,xlsx,h5ad,data" multiple="true" optional="true" label="Expression values" help="Expression values: a table, workbook, h5ad, GCT, GEO series matrix or SOFT file, or a GDC archive. Several files are put together as more samples."/>
-        <param argument="--genotypes" type="data" format="vcf,data" optional="true" label="Genotypes" help="Genotypes, in place of expression: PLINK .bed or .raw, or VCF."/>
-        <param argument="--copy-number" type="data" format="tabular,csv,txt,xlsx,h5ad,data" optional="true" label="Copy number" help="Copy number by gene, matched to the expression values."/>
-        <param argument="--clinical" type="data" format="tabular,csv,txt,xlsx,h5ad,data" optional="true" label="Clinical table" help="What is known of the samples or patients: a table, workbook, CLS or GEO file."/>
+        <param name="expression" type="data" format="tabular,csv,txt,xlsx,h5ad,data" multiple="true" optional="true" label="Expression values" help="Expression values: a table, workbook, h5ad, GCT, GEO series matrix or SOFT file, or a GDC archive. Several files are put together as more samples."/>
+        <param name="genotypes" type="data" format="vcf,data" multiple="true" optional="true" label="Genotypes" help="Genotypes, in place of expression: PLINK .bed, .pgen or .raw, VCF or BCF; calls or imputed dosages. Several files, such as one for each chromosome, are put together as more variants."/>
+        <repeat name="assay_list" title="Further assays">
+            <param name="assay" type="data" format="tabular,csv,txt,xlsx,h5ad,data" label="Further assays" help="Another kind of measurement of the same samples to predict from. A sample that lacks it stays, with gaps that pathsieve impute fills."/>
+            <param name="assay_name" type="text" optional="false" label="Its name" help="What the results call it, such as protein.">
+                <validator type="regex" message="Give a name with no = in it.">^[^=]+$</validator>
+            </param>
+        </repeat>
+        <param name="copy_number" type="data" format="tabular,csv,txt,xlsx,h5ad,data" optional="true" label="Copy number" help='Copy number by gene, for pathsieve copy-number-score. To predict from it, give it to "Further assays".'/>
+        <param name="clinical" type="data" format="tabular,csv,txt,xlsx,h5ad,data" optional="true" label="Clinical table" help="What is known of the samples or patients: a table, workbook, CLS or GEO file."/>
         <conditional name="columns">
             <param name="columns_by" type="select" label="How to name columns" help="The lists fill once a table of type tabular or csv is chosen above. For a workbook, a GEO file or a compressed table, type the names.">
                 <option value="list" selected="true">Pick from a list</option>
                 <option value="names">Type their names</option>
             </param>
             <when value="list">
-                <param argument="--outcome" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Outcome column" help="The column to predict. Without an outcome, the file is for 'predict'."/>
+                <param name="outcome" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Outcome column" help="The column to predict. Without an outcome, the file is for pathsieve predict."/>
                 <expand macro="positive_field"/>
-                <param argument="--time" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome."/>
-                <param argument="--event" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Event column" help="The column that tells an event (1, yes, dead) from censoring (0, no, alive)."/>
-                <param argument="--covariates" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Covariates" help="Clinical columns to use beside the features."/>
-                <param argument="--group" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode or a column tells it; 'none' turns that off."/>
+                <param name="time" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome."/>
+                <param name="event" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Event column" help="The column that tells an event (1, yes, dead) from censoring (0, no, alive)."/>
+                <param name="covariates" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Covariates" help="Clinical columns to use beside the features."/>
+                <param name="group" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode or a column tells it; 'none' turns that off."/>
                 <section name="more" title="More columns" expanded="false">
-                    <param argument="--sample-column" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Column of sample names" help="The column of sample names. By default the one that matches best."/>
-                    <param argument="--categorical" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Columns to treat as categories" help="Columns whose values are categories just as written, numbers too."/>
+                    <param name="sample_column" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Column of sample names" help="The column of sample names. By default the one that matches best."/>
+                    <param name="categorical" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Columns to treat as categories" help="Columns whose values are categories just as written, numbers too."/>
                 </section>
             </when>
             <when value="names">
-                <param argument="--outcome" type="text" optional="true" label="Outcome column" help="The column to predict. Without an outcome, the file is for 'predict'.">
+                <param name="outcome" type="text" optional="true" label="Outcome column" help="The column to predict. Without an outcome, the file is for pathsieve predict.">
                     <expand macro="unchanged"/>
                 </param>
                 <expand macro="positive_field"/>
-                <param argument="--time" type="text" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome.">
+                <param name="time" type="text" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome.">
                     <expand macro="unchanged"/>
                 </param>
-                <param argument="--event" type="text" optional="true" label="Event column" help="The column that tells an event (1, yes, dead) from censoring (0, no, alive).">
+                <param name="event" type="text" optional="true" label="Event column" help="The column that tells an event (1, yes, dead) from censoring (0, no, alive).">
                     <expand macro="unchanged"/>
                 </param>
-                <param argument="--covariates" type="text" optional="true" label="Covariates" help="Clinical columns to use beside the features. Put commas between names, and a backslash before a comma within one.">
+                <param name="covariates" type="text" optional="true" label="Covariates" help="Clinical columns to use beside the features. Put commas between names, and a backslash before a comma within one.">
                     <expand macro="unchanged"/>
                 </param>
-                <param argument="--group" type="text" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode or a column tells it; 'none' turns that off.">
+                <param name="group" type="text" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode or a column tells it; 'none' turns that off.">
                     <expand macro="unchanged"/>
                 </param>
                 <section name="more" title="More columns" expanded="false">
-                    <param argument="--sample-column" type="text" optional="true" label="Column of sample names" help="The column of sample names. By default the one that matches best.">
+                    <param name="sample_column" type="text" optional="true" label="Column of sample names" help="The column of sample names. By default the one that matches best.">
                         <expand macro="unchanged"/>
                     </param>
-                    <param argument="--categorical" type="text" optional="true" label="Columns to treat as categories" help="Columns whose values are categories just as written, numbers too. Put commas between names, and a backslash before a comma within one.">
+                    <param name="categorical" type="text" optional="true" label="Columns to treat as categories" help="Columns whose values are categories just as written, numbers too. Put commas between names, and a backslash before a comma within one.">
                         <expand macro="unchanged"/>
                     </param>
                 </section>
             </when>
         </conditional>
-        <param argument="--platform" type="data" format="tabular,csv,txt,xlsx,h5ad,data" optional="true" label="Probe-to-gene table" help="A table from probes or ids to genes: a GEO platform, a chip file or your own."/>
+        <repeat name="where_list" title="Keep only samples where" min="0">
+            <param name="where" type="text" optional="false" label="Keep only samples where" help="Keep only the samples with this value, as COLUMN=VALUE, or without it, as COLUMN!=VALUE. Repeat it for more values of one column, or for more columns.">
+                <expand macro="unchanged"/>
+                <validator type="empty_field"/>
+            </param>
+        </repeat>
+        <param name="platform" type="data" format="tabular,csv,txt,xlsx,h5ad,data" optional="true" label="Probe-to-gene table" help="A table from probes or ids to genes: a GEO platform, a chip file or your own."/>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param name="more_clinical" type="data" format="tabular,csv,txt,xlsx,h5ad,data" multiple="true" optional="true" label="Clinical table: more files" help="Used together with 'Clinical table'."/>
-            <param argument="--symbol-column" type="text" optional="true" label="Column of gene names" help="The column of the matrix or platform that names the genes. By default one called Hugo_Symbol, Gene Symbol or the like.">
+            <param name="more_clinical" type="data" format="tabular,csv,txt,xlsx,h5ad,data" multiple="true" optional="true" label="Clinical table: more files" help='Used together with "Clinical table".'/>
+            <param name="symbol_column" type="text" optional="true" label="Column of gene names" help="The column of the matrix or platform that names the genes. By default one called Hugo_Symbol, Gene Symbol or the like.">
                 <expand macro="unchanged"/>
             </param>
-            <param argument="--duplicates" type="select" label="Rows for the same gene" help="What to do with rows that name the same gene.">
+            <param name="duplicates" type="select" label="Rows for the same gene" help="What to do with rows that name the same gene.">
                 <option value="mean" selected="true">mean</option>
                 <option value="sum">sum</option>
                 <option value="first">first</option>
                 <option value="error">error</option>
             </param>
-            <param argument="--orientation" type="select" label="Layout of the tables" help="How a table lies. 'auto' goes by the names that match the clinical table.">
+            <param name="orientation" type="select" label="Layout of the tables" help="How a table lies. 'auto' goes by the names that match the clinical table.">
                 <option value="auto" selected="true">auto</option>
                 <option value="genes-in-rows">genes-in-rows</option>
                 <option value="samples-in-rows">samples-in-rows</option>
             </param>
-            <param argument="--outcome-type" type="select" label="Outcome type" help="'auto' takes numbers with more than two values as continuous.">
+            <param name="outcome_type" type="select" label="Outcome type" help="'auto' takes words as classes and measurements as continuous. A few whole numbers may be either, so say which.">
                 <option value="auto" selected="true">auto</option>
                 <option value="binary">binary</option>
+                <option value="multiclass">multiclass</option>
                 <option value="continuous">continuous</option>
             </param>
-            <param argument="--missing" type="text" optional="true" label="Spellings of a missing value" help="More spellings of a missing clinical value, such as unknown or -9. Put commas between names, and a backslash before a comma within one.">
+            <param name="missing" type="text" optional="true" label="Spellings of a missing value" help="More spellings of a missing clinical value, such as unknown or -9. Put commas between names, and a backslash before a comma within one.">
                 <expand macro="unchanged"/>
             </param>
-            <param argument="--keep" type="data" format="txt" optional="true" label="List of samples to keep" help="Keep only the samples listed in this file, one a line."/>
-            <param argument="--prefer-normal" type="boolean" truevalue="--prefer-normal" falsevalue="" checked="false" label="Keep the normal sample of each pair" help="Of a patient with tumour and normal samples, keep only the normal."/>
-            <param argument="--bim" type="data" format="txt" optional="true" label="PLINK .bim file" help="The .bim file, if not beside the .bed."/>
-            <param argument="--fam" type="data" format="txt" optional="true" label="PLINK .fam file" help="The .fam file, if not beside the .bed."/>
-            <param argument="--variant-names" type="select" label="Variant names" help="Name variants by their ids, or as chromosome:position:allele:allele.">
+            <param name="keep" type="data" format="txt" optional="true" label="List of samples to keep" help="Keep only the samples listed in this file, one a line."/>
+            <param name="prefer_normal" type="boolean" checked="false" label="Keep the normal sample of each pair" help="Of a patient with tumour and normal samples, keep only the normal."/>
+            <param name="bim" type="data" format="txt" multiple="true" optional="true" label="PLINK .bim or .pvar file" help="The .bim or .pvar file, if not beside the genotypes; one for each genotype file."/>
+            <param name="fam" type="data" format="txt" optional="true" label="PLINK .fam or .psam file" help="The .fam or .psam file, if not beside the genotypes."/>
+            <param name="variant_names" type="select" label="Variant names" help="Name variants by their ids, or as chromosome:position:allele:allele.">
                 <option value="id" selected="true">id</option>
                 <option value="position">position</option>
             </param>
+            <param name="autosomes" type="integer" value="" min="1" optional="true" label="Autosomes" help="How many autosomes the species has, such as 29 for cattle. The next four numbers then mean X, Y, XY and MT, as in PLINK. By default the files tell, or else 22."/>
+            <param name="keep_failed_variants" type="boolean" checked="false" label="Keep failed variants" help="Keep the variants that the FILTER column marks as failed."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -128,6 +142,9 @@ pathsieve import
                     <has_text text='"group": "patient"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
         <test expect_failure="true" expect_exit_code="2">
             <param name="expression" value="expression.tsv.gz"/>
@@ -140,7 +157,7 @@ pathsieve import
                 <param name="group" value="patient"/>
             </conditional>
             <assert_stderr>
-                <has_text_matching expression='\A(Fatal error.*\n)?import: error: .*"é" \$HOME; echo `a` \| b'/>
+                <has_text_matching expression='\A(Fatal error.*\n)?Error: .*"é" \$HOME; echo `a` \| b'/>
             </assert_stderr>
         </test>
     </tests>
@@ -155,7 +172,11 @@ dropped, merged or renamed is counted in a warning.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

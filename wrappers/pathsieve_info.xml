@@ -13,14 +13,13 @@ pathsieve info
     --galaxy-form '$form'
     @THREADS@
     --output output.txt
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step."/>
     </inputs>
     <outputs>
-        <data name="output" format="txt" from_work_dir="output.txt"/>
+        <data name="output" format="txt" from_work_dir="output.txt" label="Text from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -31,6 +30,9 @@ pathsieve info
                     <has_text text="pathsieve impute"/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -40,7 +42,9 @@ Say what a file holds, and give the pipe that made it.
 
 **Output**
 
-Plain text.
+- text
+
+Click a result's name in the history for a summary and any warnings.
 
 **Example**
 

@@ -11,31 +11,30 @@
 pathsieve ogs-screen
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step. It must have an outcome, and gene sets, and values on a log scale."/>
-        <param argument="--penalty" type="select" label="Group penalty" help="The group lasso suits a signal spread over many pathways. Group MCP keeps fewer, and does better when a few hold all the signal.">
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step. It must have an outcome, and gene sets, and values on a log scale."/>
+        <param name="penalty" type="select" label="Group penalty" help="The group lasso suits a signal spread over many pathways. Group MCP keeps fewer, and does better when a few hold all the signal.">
             <option value="lasso" selected="true">lasso</option>
             <option value="mcp">mcp</option>
         </param>
-        <param argument="--rule" type="select" label="Rule for choosing the penalty" help="Take the penalty with the least cross-validated loss, or the largest within one standard error of it, which keeps fewer pathways.">
+        <param name="rule" type="select" label="Rule for choosing the penalty" help="Take the penalty with the least cross-validated loss, or the largest within one standard error of it, which keeps fewer pathways.">
             <option value="min" selected="true">min</option>
             <option value="1se">1se</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--folds" type="integer" value="10" min="2" label="Folds" help="Folds for choosing the penalty.">
+            <param name="folds" type="integer" value="10" min="2" label="Folds" help="Folds for choosing the penalty.">
                 <validator type="in_range" max="100"/>
             </param>
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -46,6 +45,9 @@ pathsieve ogs-screen
                     <has_text text='"tool": "ogs-screen"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -62,7 +64,11 @@ Writes the tables ``pathways`` and ``selection-path``.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

@@ -11,34 +11,33 @@
 pathsieve pathifier
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step. It must have gene sets, and values on a log scale."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step. It must have gene sets, and values on a log scale."/>
         <conditional name="method_options">
-            <param argument="--method" type="select" label="Method" help="curve: a sample's place, from 0 to 1, along a principal curve that starts at the reference class. mean: the mean of the pathway's standardised genes.">
+            <param name="method" type="select" label="Method" help="curve: a sample's place, from 0 to 1, along a principal curve that starts at the reference class. mean: the mean of the pathway's standardised genes.">
                 <option value="curve" selected="true">curve</option>
                 <option value="mean">mean</option>
             </param>
             <when value="curve">
-                <param argument="--reference" type="text" optional="true" label="Reference class" help="The class that deregulation is measured from: a label of the outcome, COLUMN=LABEL for another clinical column, or none. It can be left out if a class has a name like normal or control, or if the outcome has no classes.">
+                <param name="reference" type="text" optional="true" label="Reference class" help="The class that deregulation is measured from: a label of the outcome, COLUMN=LABEL for another clinical column, or none. It can be left out if a class has a name like normal or control, or if the outcome has no classes.">
                     <expand macro="unchanged"/>
                 </param>
-                <param argument="--zero" type="select" label="Zero of the score" help="Measure from the curve's end, as R does, or both ways from the reference class's centroid.">
+                <param name="zero" type="select" label="Zero of the score" help="Measure from the curve's end, as R does, or both ways from the reference class's centroid.">
                     <option value="end" selected="true">end</option>
                     <option value="centroid">centroid</option>
                 </param>
-                <param argument="--stability" type="select" label="Search for noisy components" help="The search for noisy components to drop. fast refits coarse curves and abandons candidates that fall behind. exhaustive refits every candidate on every subsample, as R does.">
+                <param name="stability" type="select" label="Search for noisy components" help="The search for noisy components to drop. fast refits coarse curves and abandons candidates that fall behind. exhaustive refits every candidate on every subsample, as R does.">
                     <option value="fast" selected="true">fast</option>
                     <option value="exhaustive">exhaustive</option>
                     <option value="off">off</option>
                 </param>
                 <section name="tuning" title="Advanced options for curve" expanded="false">
-                    <param argument="--attempts" type="integer" value="100" min="2" label="Subsamples for stability" help="Subsamples on which stability is measured.">
+                    <param name="attempts" type="integer" value="100" min="2" label="Subsamples for stability" help="Subsamples on which stability is measured.">
                         <validator type="in_range" max="1000"/>
                     </param>
                     <conditional name="min_sd_given">
@@ -48,11 +47,11 @@ pathsieve pathifier
                         </param>
                         <when value="auto"/>
                         <when value="other">
-                            <param argument="--min-sd" type="float" value="" min="1e-12" label="Floor on a gene's SD: the number"/>
+                            <param name="min_sd" type="float" value="" min="1e-12" label="Floor on a gene's SD: the number"/>
                         </when>
                     </conditional>
-                    <param argument="--min-expression" type="float" value="" optional="true" label="Floor on expression" help="Raise lower values to this one. By default none is raised. R's is 4, for log2 microarrays."/>
-                    <param argument="--vertices" type="integer" value="128" min="16" label="Most vertices" help="Most vertices in a curve. R has one for each sample.">
+                    <param name="min_expression" type="float" value="" optional="true" label="Floor on expression" help="Raise lower values to this one. By default none is raised. R's is 4, for log2 microarrays."/>
+                    <param name="vertices" type="integer" value="128" min="16" label="Most vertices" help="Most vertices in a curve. R has one for each sample.">
                         <validator type="in_range" max="5000"/>
                     </param>
                 </section>
@@ -60,11 +59,11 @@ pathsieve pathifier
             <when value="mean"/>
         </conditional>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -79,6 +78,9 @@ pathsieve pathifier
                     <has_text text='"reference": "normal"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -94,7 +96,11 @@ Writes the tables ``pathway-scores``, ``skipped-pathways`` and, for curves, ``pa
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

@@ -11,29 +11,35 @@
 pathsieve pathway-map
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step."/>
-        <param argument="--gene-sets" type="data" format="tabular,txt,gz" optional="true" label="Gene sets" help="Gene sets (or sets of SNPs) in GMT or GMX format, named as the features are."/>
-        <param argument="--regions" type="data" format="bed,tabular,txt" optional="true" label="Gene regions" help="For genotypes, instead: gene regions in BED or PLINK's gene-list layout."/>
-        <param argument="--min-size" type="integer" value="" min="1" optional="true" label="Smallest set" help="Fewest candidate features in a set; 5 by default."/>
-        <param argument="--max-size" type="integer" value="" min="1" optional="true" label="Largest set" help="Most candidate features in a set; 500 by default."/>
-        <param argument="--unmapped" type="select" label="Features in no set" help="Leave features that are in no set out of screens and tests, or make one set of them.">
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step."/>
+        <param name="gene_sets_choice" type="select" multiple="true" optional="true" label="Gene sets choice" help="Human gene sets that come with pathsieve (hallmark, reactome, go-bp, go-cc, go-mf), or a file of your own in GMT or GMX format. By default, the sets that the dataset has already, or else Hallmark and Reactome." display="checkboxes">
+            <option value="hallmark">hallmark</option>
+            <option value="reactome">reactome</option>
+            <option value="go-bp">go-bp</option>
+            <option value="go-cc">go-cc</option>
+            <option value="go-mf">go-mf</option>
+        </param>
+        <param name="gene_sets" type="data" format="tabular,txt,gz" multiple="true" optional="true" label="Gene sets: your own files" help="Used together with any that are chosen above."/>
+        <param name="regions" type="data" format="bed,tabular,txt" optional="true" label="Gene regions" help="For genotypes, instead: gene regions in BED or PLINK's gene-list layout."/>
+        <param name="min_size" type="integer" value="" min="1" optional="true" label="Smallest set" help="Fewest candidate features in a set; 5 by default."/>
+        <param name="max_size" type="integer" value="" min="1" optional="true" label="Largest set" help="Most candidate features in a set; 500 by default."/>
+        <param name="unmapped" type="select" label="Features in no set" help="Leave features that are in no set out of screens and tests, or make one set of them.">
             <option value="drop" selected="true">drop</option>
             <option value="group">group</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--flank-kb" type="float" value="0.0" min="0" label="Flank of a region (kb)" help="Kilobases added to each side of a region."/>
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="flank_kb" type="float" value="0.0" min="0" label="Flank of a region (kb)" help="Kilobases added to each side of a region."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -45,6 +51,9 @@ pathsieve pathway-map
                     <has_text text='"tool": "pathway-map"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -52,15 +61,22 @@ pathsieve pathway-map
 
 Attach gene sets to the features.
 
-Sets are matched by exact name. Their sizes count the features that filters have left, and sets
-that have become identical are merged under all their names. The file is kept inside the dataset.
-Given no file, it sets new limits on the sets that are attached already.
+Human gene sets come with pathsieve. They, and sets from a file, match features that are named by
+current or previous symbols, Ensembl ids or Entrez ids; for other species, names must be the same on
+both sides. A pathway gathers its genes from every assay.
+
+Sizes count the genes that filters have left, and sets that have become identical are merged under
+all their names. A file is kept inside the dataset.
 
 Writes the table ``pathways``.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 
@@ -76,11 +92,19 @@ In a recipe typed as text, the last step is::
     ]]></help>
     <citations>
         <citation type="bibtex"><![CDATA[
-@misc{Wang641,
-    author = {{Wang JH, Liu CY, Min YR, Wu ZH, Hou PL}},
-    year = {2024},
-    title = {{Cancer diagnosis by gene-environment interactions via combination of SMOTE-Tomek and overlapped group screening approaches with application to imbalanced TCGA clinical and genomic data. Mathematics 12, 2209}},
-    doi = {10.3390/math12142209}
+@misc{Liberzon192,
+    author = {{Liberzon A, Birger C, Thorvaldsdóttir H, et al.}},
+    year = {2015},
+    title = {{The Molecular Signatures Database hallmark gene set collection. Cell Systems 1, 417-425}},
+    doi = {10.1016/j.cels.2015.12.004}
+}
+        ]]></citation>
+        <citation type="bibtex"><![CDATA[
+@misc{Gillespie128,
+    author = {{Gillespie M, Jassal B, Stephan R, et al.}},
+    year = {2022},
+    title = {{The Reactome pathway knowledgebase 2022. Nucleic Acids Research 50, D687-D692}},
+    doi = {10.1093/nar/gkab1028}
 }
         ]]></citation>
     </citations>

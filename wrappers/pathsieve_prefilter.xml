@@ -11,30 +11,29 @@
 pathsieve prefilter
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step. It must have values on a log scale."/>
-        <param argument="--method" type="select" label="Method" help="How features are scored.">
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step. It must have values on a log scale."/>
+        <param name="method" type="select" label="Method" help="How features are scored.">
             <option value="correlation" selected="true">correlation: the size of Pearson's correlation with the outcome; for survival, of the Cox score statistic</option>
             <option value="kendall">kendall: the size of Kendall's tau-b with the outcome; for survival, over the pairs that can be ordered</option>
             <option value="mi">mi: mutual information with the outcome, from three nearest neighbours</option>
             <option value="variance">variance: Variance. It does not look at the outcome</option>
         </param>
-        <param argument="--top" type="integer" value="3000" min="0" label="Features to keep" help="How many features to keep."/>
+        <param name="top" type="integer" value="3000" min="0" label="Features to keep" help="How many features to keep."/>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--exclude" type="text" optional="true" label="Features to leave out" help="Features never to keep, such as those that define the outcome. Put commas between names, and a backslash before a comma within one.">
+            <param name="exclude" type="text" optional="true" label="Features to leave out" help="Features never to keep, such as those that define the outcome. Put commas between names, and a backslash before a comma within one.">
                 <expand macro="unchanged"/>
             </param>
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -49,6 +48,9 @@ pathsieve prefilter
                     <has_text text='"top": 500'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -66,20 +68,32 @@ Writes the feature columns ``candidate`` and ``filter_score``.
 correlation
     The size of Pearson's correlation with the outcome; for survival, of the Cox score statistic.
 
+    For binary and continuous and survival outcomes.
+
 kendall
     The size of Kendall's tau-b with the outcome; for survival, over the pairs that can be ordered.
+
+    For binary and continuous and survival outcomes.
 
 mi
     Mutual information with the outcome, from three nearest neighbours.
 
     For survival, the outcome is the martingale residual of a model with no features.
 
+    For binary and continuous and survival outcomes.
+
 variance
     Variance. It does not look at the outcome.
 
+    For binary and continuous and survival outcomes.
+
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

@@ -13,35 +13,31 @@ pathsieve report
         '$dataset'
     #end for
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
-    --format html
-    --output report.html
-    @MESSAGES@
+    --seed $advanced.seed
+    --format html --output report.html > earlier.txt &&
 pathsieve report
     #for $dataset in $input
         '$dataset'
     #end for
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
-    --format pdf
-    --output report.pdf
-    @MESSAGES@
+    --seed $advanced.seed
+    --format pdf --output report.pdf
     ]]></command>
     <expand macro="form"/>
     <inputs>
         <param name="input" type="data" format="h5ad" multiple="true" label="Datasets" help="Any results; best, a cross-validation together with the fitted dataset."/>
-        <param argument="--title" type="text" optional="true" label="Title" help="A title; by default it names the outcome.">
+        <param name="title" type="text" optional="true" label="Title" help="A title; by default it names the outcome.">
             <expand macro="unchanged"/>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="report_html" format="html" from_work_dir="report.html" label="${tool.name} on ${on_string}: web page"/>
-        <data name="report_pdf" format="pdf" from_work_dir="report.pdf" label="${tool.name} on ${on_string}: PDF"/>
+        <data name="report_pdf" format="pdf" from_work_dir="report.pdf" label="PDF from ${tool.name} on ${on_string}"/>
+        <data name="report_html" format="html" from_work_dir="report.html" label="Web page from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">
@@ -57,6 +53,9 @@ pathsieve report
                     <has_text text="%PDF-"/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -65,12 +64,14 @@ pathsieve report
 Write a report: the finding in plain words, then the evidence and the methods.
 
 Takes any datasets, and shows what they hold. For the whole story give the output of
-``cross-validate`` together with a model fitted on all samples, as ``run`` does.
+pathsieve cross-validate together with a model fitted on all samples, as pathsieve run does.
 
 **Output**
 
-- web page (``report.html``)
-- PDF (``report.pdf``)
+- web page
+- PDF
+
+Click a result's name in the history for a summary and any warnings.
 
 If this server shows the web page as source code, download it, or open the PDF.
 

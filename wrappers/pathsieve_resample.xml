@@ -1,11 +1,11 @@
 <!-- Generated from the declarations by `python -m pathsieve.generate galaxy`. -->
 <tool id="pathsieve_resample" name="pathsieve resample" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@">
-    <description>balance the two classes among the training rows</description>
+    <description>balance the classes among the training rows</description>
     <macros>
         <import>macros.xml</import>
         <xml name="neighbors_given_field">
             <conditional name="neighbors_given">
-                <param name="neighbors_choice" type="select" label="Neighbours" help="Nearest neighbours to use. By default 5 for over-samplers, fewer if the minority is too small, and 3 for enn and allknn. 'auto' tries 1 to 7 and keeps the best cross-validated F1 of a random forest.">
+                <param name="neighbors_choice" type="select" label="Neighbours" help="Nearest neighbours to use. By default 5 for over-samplers, fewer if the minority is too small, and 3 for enn, allknn and near-miss. 'auto' tries 1 to 7 and keeps the best cross-validated F1 of a random forest.">
                     <option value="default" selected="true">the default</option>
                     <option value="auto">auto</option>
                     <option value="other">a whole number that I type</option>
@@ -13,7 +13,7 @@
                 <when value="default"/>
                 <when value="auto"/>
                 <when value="other">
-                    <param argument="--neighbors" type="integer" value="" min="1" label="Neighbours: the whole number">
+                    <param name="neighbors" type="integer" value="" min="1" label="Neighbours: the whole number">
                         <validator type="in_range" max="100"/>
                     </param>
                 </when>
@@ -27,25 +27,28 @@
 pathsieve resample
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step. It must have an outcome."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step. It must have an outcome."/>
         <conditional name="method_options">
-            <param argument="--method" type="select" label="Method" help="How to balance the classes.">
+            <param name="method" type="select" label="Method" help="How to balance the classes.">
                 <option value="adasyn">adasyn: add minority rows, most of them where the majority is near</option>
                 <option value="aegan">aegan: add minority rows decoded from a GAN that is trained on an autoencoder's codes</option>
                 <option value="allknn">allknn: repeat ENN with 1, 2, ... neighbours, stopping if the majority becomes the smaller class</option>
+                <option value="borderline-smote">borderline-smote: SMOTE from only those minority rows that have mostly, but not only, majority rows around them</option>
                 <option value="enn">enn: leave out majority rows that have a minority row among their nearest neighbours</option>
+                <option value="near-miss">near-miss: keep only the majority rows that lie nearest to the minority, until the classes are equal</option>
                 <option value="none">none: leave the training rows as they are</option>
                 <option value="rus">rus: leave out majority rows at random, until the classes are equal</option>
                 <option value="smote">smote: add minority rows on the lines between neighbouring ones, until the classes are equal</option>
+                <option value="smote-enn">smote-enn: SMOTE, then leave out every row that has another class among its three nearest neighbours</option>
                 <option value="smote-tomek" selected="true">smote-tomek: SMOTE, then leave out both rows of each pair of mutual nearest neighbours whose classes differ</option>
                 <option value="svm-smote">svm-smote: add minority rows around the minority's support vectors, at the border between the classes</option>
+                <option value="tomek">tomek: leave out the majority row of each pair of mutual nearest neighbours whose classes differ</option>
             </param>
             <when value="adasyn">
                 <expand macro="neighbors_given_field"/>
@@ -54,12 +57,21 @@ pathsieve resample
             <when value="allknn">
                 <expand macro="neighbors_given_field"/>
             </when>
+            <when value="borderline-smote">
+                <expand macro="neighbors_given_field"/>
+            </when>
             <when value="enn">
+                <expand macro="neighbors_given_field"/>
+            </when>
+            <when value="near-miss">
                 <expand macro="neighbors_given_field"/>
             </when>
             <when value="none"/>
             <when value="rus"/>
             <when value="smote">
+                <expand macro="neighbors_given_field"/>
+            </when>
+            <when value="smote-enn">
                 <expand macro="neighbors_given_field"/>
             </when>
             <when value="smote-tomek">
@@ -68,13 +80,14 @@ pathsieve resample
             <when value="svm-smote">
                 <expand macro="neighbors_given_field"/>
             </when>
+            <when value="tomek"/>
         </conditional>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -89,24 +102,28 @@ pathsieve resample
                     <has_text text='"method": "smote-tomek"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
 **What it does**
 
-Balance the two classes among the training rows.
+Balance the classes among the training rows.
 
 Over-samplers add rows marked ``synthetic``, each a known mix of real parents. Under-samplers mark
 rows ``excluded``, which leaves them out of fitting. Held-out rows are never touched, and p-values,
 the prevalence and every score come from real rows only. Distances are Euclidean, over the
-standardised selected features and covariates.
+standardised selected features and covariates. With many classes, over-samplers bring every class
+up to the largest, and under-samplers thin all but the smallest.
 
 **Choices for Method**
 
 adasyn
     Add minority rows, most of them where the majority is near.
 
-    For binary outcomes.
+    For binary and multiclass outcomes.
 
 aegan
     Add minority rows decoded from a GAN that is trained on an autoencoder's codes.
@@ -119,39 +136,65 @@ aegan
 allknn
     Repeat ENN with 1, 2, ... neighbours, stopping if the majority becomes the smaller class.
 
-    For binary outcomes.
+    For binary and multiclass outcomes.
+
+borderline-smote
+    SMOTE from only those minority rows that have mostly, but not only, majority rows around them.
+
+    For binary and multiclass outcomes.
 
 enn
     Leave out majority rows that have a minority row among their nearest neighbours.
 
-    For binary outcomes.
+    For binary and multiclass outcomes.
+
+near-miss
+    Keep only the majority rows that lie nearest to the minority, until the classes are equal.
+
+    For binary and multiclass outcomes.
 
 none
     Leave the training rows as they are.
 
+    For binary and continuous and survival outcomes.
+
 rus
     Leave out majority rows at random, until the classes are equal.
 
-    For binary outcomes.
+    For binary and multiclass outcomes.
 
 smote
     Add minority rows on the lines between neighbouring ones, until the classes are equal.
 
-    For binary outcomes.
+    For binary and multiclass outcomes.
+
+smote-enn
+    SMOTE, then leave out every row that has another class among its three nearest neighbours.
+
+    For binary and multiclass outcomes.
 
 smote-tomek
     SMOTE, then leave out both rows of each pair of mutual nearest neighbours whose classes differ.
 
-    For binary outcomes.
+    For binary and multiclass outcomes.
 
 svm-smote
     Add minority rows around the minority's support vectors, at the border between the classes.
 
-    For binary outcomes.
+    For binary and multiclass outcomes.
+
+tomek
+    Leave out the majority row of each pair of mutual nearest neighbours whose classes differ.
+
+    For binary and multiclass outcomes.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 
@@ -194,11 +237,33 @@ In a recipe typed as text, the last step is::
 }
         ]]></citation>
         <citation type="bibtex"><![CDATA[
+@misc{Han808,
+    author = {{Han et al.}},
+    year = {2005},
+    title = {{Borderline-SMOTE: a new over-sampling method in imbalanced data sets learning. Advances in Intelligent Computing, 878}},
+    doi = {10.1007/11538059_91}
+}
+        ]]></citation>
+        <citation type="bibtex"><![CDATA[
+@misc{Lematre201,
+    author = {{Lemaître et al.}},
+    year = {2017},
+    title = {{Imbalanced-learn: a Python toolbox to tackle the curse of imbalanced datasets in machine learning. JMLR 18(17):1}}
+}
+        ]]></citation>
+        <citation type="bibtex"><![CDATA[
 @misc{Wilson768,
     author = {{Wilson}},
     year = {1972},
     title = {{Asymptotic properties of nearest neighbor rules using edited data. IEEE TSMC 2:408}},
     doi = {10.1109/TSMC.1972.4309137}
+}
+        ]]></citation>
+        <citation type="bibtex"><![CDATA[
+@misc{Mani796,
+    author = {{Mani and Zhang}},
+    year = {2003},
+    title = {{kNN approach to unbalanced data distributions: a case study involving information extraction. ICML Workshop on Learning from Imbalanced Datasets}}
 }
         ]]></citation>
         <citation type="bibtex"><![CDATA[
@@ -223,6 +288,14 @@ In a recipe typed as text, the last step is::
     year = {2011},
     title = {{Borderline over-sampling for imbalanced data classification. IJKESDP 3:4}},
     doi = {10.1504/IJKESDP.2011.039875}
+}
+        ]]></citation>
+        <citation type="bibtex"><![CDATA[
+@misc{Tomek784,
+    author = {{Tomek}},
+    year = {1976},
+    title = {{Two modifications of CNN. IEEE TSMC 6:769}},
+    doi = {10.1109/TSMC.1976.4309452}
 }
         ]]></citation>
     </citations>

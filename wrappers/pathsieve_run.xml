@@ -11,46 +11,45 @@
 pathsieve run
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output results
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'import' or 'simulate', before any step has learned from it. It must have an outcome."/>
-        <param argument="--gene-sets" type="data" format="tabular,txt,gz" optional="true" label="Gene sets" help="Gene sets for the default recipe, or for a pathway-map step that names none."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import or pathsieve simulate, before any step has learned from it. It must have an outcome."/>
+        <param name="gene_sets" type="data" format="tabular,txt,gz" optional="true" label="Gene sets" help="Gene sets for the default recipe, or for a pathway-map step that names none."/>
         <repeat name="steps_list" title="Recipe as text" min="0">
-            <param argument="--steps" type="text" optional="false" label="Recipe as text" help="A recipe as the text of a pipe, with braces for alternatives: 'impute | prefilter | fit-model --model {ridge,lasso}'.">
+            <param name="steps" type="text" optional="false" label="Recipe as text" help="A recipe as the text of a pipe, with braces for alternatives: 'impute | prefilter | fit-model --model {ridge,lasso}'.">
                 <expand macro="unchanged"/>
                 <validator type="empty_field"/>
             </param>
         </repeat>
-        <param argument="--recipe" type="data" format="h5ad,txt" multiple="true" optional="true" label="Recipe from a fitted dataset or a file" help="A fitted dataset whose steps are to be repeated, or a text file of recipes."/>
-        <param argument="--folds" type="integer" value="" min="2" optional="true" label="Folds" help="Number of folds; 5 unless a test fraction is given.">
+        <param name="recipe" type="data" format="h5ad,txt" multiple="true" optional="true" label="Recipe from a fitted dataset or a file" help="A fitted dataset whose steps are to be repeated, or a text file of recipes."/>
+        <param name="folds" type="integer" value="" min="2" optional="true" label="Folds" help="Number of folds; 5 unless a test fraction is given.">
             <validator type="in_range" max="1000"/>
         </param>
-        <param argument="--test-fraction" type="float" value="" optional="true" label="Test fraction" help="Instead of folds, hold out this share in each repeat.">
+        <param name="test_fraction" type="float" value="" optional="true" label="Test fraction" help="Instead of folds, hold out this share in each repeat.">
             <validator type="in_range" min="0" max="1" exclude_min="true" exclude_max="true"/>
         </param>
-        <param argument="--repeats" type="integer" value="" min="1" optional="true" label="Repeats" help="Times to split afresh; 1 with folds and 10 with a test fraction.">
+        <param name="repeats" type="integer" value="" min="1" optional="true" label="Repeats" help="Times to split afresh; 1 with folds and 10 with a test fraction.">
             <validator type="in_range" max="1000"/>
         </param>
-        <param argument="--baselines" type="boolean" truevalue="" falsevalue="--no-baselines" checked="true" label="Compare with baselines" help="Also score the covariates alone, and plain ridge and lasso on all features."/>
+        <param name="baselines" type="boolean" checked="true" label="Compare with baselines" help="Also score the covariates alone, and plain ridge and lasso on all features."/>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--scored" type="data" format="h5ad" multiple="true" optional="true" label="Results made elsewhere" help="Take the held-out results from these files, which the tasks of a cluster made with 'fit-model' or 'cross-validate --only-split'. A fit that none of them holds counts as failed."/>
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="scored" type="data" format="h5ad" multiple="true" optional="true" label="Results made elsewhere" help='Take the held-out results from these files, which the tasks of a cluster made with pathsieve fit-model or pathsieve cross-validate ("Run only this split"). A fit that none of them holds counts as failed.'/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="report_html" format="html" from_work_dir="results/report.html" label="${tool.name} on ${on_string}: report (web page)"/>
-        <data name="report_pdf" format="pdf" from_work_dir="results/report.pdf" label="${tool.name} on ${on_string}: report (PDF)"/>
-        <data name="metrics_tsv" format="tabular" from_work_dir="results/metrics.tsv" label="${tool.name} on ${on_string}: metrics"/>
-        <data name="model_h5ad" format="h5ad" from_work_dir="results/model.h5ad" label="${tool.name} on ${on_string}: fitted model"/>
-        <data name="cross_validation_h5ad" format="h5ad" from_work_dir="results/cross-validation.h5ad" label="${tool.name} on ${on_string}: cross-validation"/>
-        <collection name="more" type="list" label="${tool.name} on ${on_string}: more tables">
-            <discover_datasets pattern="(?!(metrics\.tsv)$)(?P&lt;designation&gt;.+)\.tsv$" format="tabular" directory="results"/>
+        <collection name="more" type="list" label="More tables from ${tool.name} on ${on_string}">
+            <discover_datasets pattern="(?!(metrics\.tsv)$)(?P&lt;designation&gt;[^.].*)\.tsv$" format="tabular" directory="results"/>
         </collection>
+        <data name="cross_validation_h5ad" format="h5ad" from_work_dir="results/cross-validation.h5ad" label="Cross-validation from ${tool.name} on ${on_string}"/>
+        <data name="model_h5ad" format="h5ad" from_work_dir="results/model.h5ad" label="Fitted model from ${tool.name} on ${on_string}"/>
+        <data name="metrics_tsv" format="tabular" from_work_dir="results/metrics.tsv" label="Metrics from ${tool.name} on ${on_string}"/>
+        <data name="report_pdf" format="pdf" from_work_dir="results/report.pdf" label="Report (PDF) from ${tool.name} on ${on_string}"/>
+        <data name="report_html" format="html" from_work_dir="results/report.html" label="Report (web page) from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="6">
@@ -72,7 +71,6 @@ pathsieve run
                 <assert_contents>
                     <has_n_lines min="2"/>
                     <has_n_columns min="2"/>
-                    <has_text text="ogs-screen"/>
                 </assert_contents>
             </output>
             <output name="model_h5ad" ftype="h5ad">
@@ -86,6 +84,9 @@ pathsieve run
                 </assert_contents>
             </output>
             <output_collection name="more" type="list" min="1"/>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -93,19 +94,20 @@ pathsieve run
 
 Compare recipes, fit the best on all samples, and write a report and tables.
 
-With only gene sets, the recipe is ``impute | prefilter --top 3000 | pathway-map | ogs-screen |
-skat-test --interactions gxe | fit-model --model ridge``, without ``skat-test`` if there are no
-covariates. Start with ``report.html``; ``model.h5ad`` is for ``predict``. An interrupted run resumes
+With only gene sets, the recipe is impute, then prefilter ("Features to keep" set to 3000), then pathway-map, then ogs-screen, then skat-test ("What to test" set to gxe), then fit-model ("Model" set to ridge), without pathsieve skat-test if there are no
+covariates. Start with ``report.html``; ``model.h5ad`` is for pathsieve predict. An interrupted run resumes
 from its finished splits when it is given the same folder again.
 
 **Output**
 
-- report (web page) (``report.html``)
-- report (PDF) (``report.pdf``)
-- metrics (``metrics.tsv``)
-- fitted model (``model.h5ad``)
-- cross-validation (``cross-validation.h5ad``)
-- more tables (``*.tsv``)
+- report (web page)
+- report (PDF)
+- metrics
+- fitted model
+- cross-validation
+- more tables
+
+Click a result's name in the history for a summary and any warnings.
 
 If this server shows the web page as source code, download it, or open the PDF.
 

@@ -1,6 +1,6 @@
 <!-- Generated from the declarations by `python -m pathsieve.generate galaxy`. -->
 <tool id="pathsieve_share" name="pathsieve share" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@">
-    <description>make a copy of a fitted file that holds no patient's row, for others to predict with</description>
+    <description>make a copy of a fitted file that holds no patient's row, for others to pathsieve predict with</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -13,14 +13,13 @@ pathsieve share
     --galaxy-form '$form'
     @THREADS@
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'fit-model'. It must have a fitted model."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve fit-model. It must have a fitted model."/>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -31,12 +30,15 @@ pathsieve share
                     <has_text text='"tool": "share"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
 **What it does**
 
-Make a copy of a fitted file that holds no patient's row, for others to ``predict`` with.
+Make a copy of a fitted file that holds no patient's row, for others to pathsieve predict with.
 
 The copy keeps the recipe, what each step learned, and summaries such as the coefficients and
 each feature's mean. It is refused for a model that is itself made of patients' rows, such as
@@ -44,7 +46,11 @@ k-NN or a radial SVM.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

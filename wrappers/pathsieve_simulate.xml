@@ -4,25 +4,25 @@
     <macros>
         <import>macros.xml</import>
         <xml name="imbalance_field">
-            <param argument="--imbalance" type="text" optional="true" label="Class sizes" help="Class sizes, as 60:40, 70:30 or 80:20; noise and genotypes take any ratio. By default 60:40 for gxe-1, and otherwise 80:20.">
+            <param name="imbalance" type="text" optional="true" label="Class sizes" help="Class sizes, as 60:40, 70:30 or 80:20; noise and genotypes take any ratio. By default 60:40 for gxe-1, and otherwise 80:20.">
                 <expand macro="unchanged"/>
             </param>
         </xml>
         <xml name="strength_field">
-            <param argument="--strength" type="float" value="1.0" label="Strength of the effects" help="Multiplies every true coefficient. The papers' weaker variants are 0.5.">
+            <param name="strength" type="float" value="1.0" label="Strength of the effects" help="Multiplies every true coefficient. The papers' weaker variants are 0.5.">
                 <validator type="in_range" min="0" max="1000" exclude_min="true" exclude_max="true"/>
             </param>
         </xml>
         <xml name="interactions_field">
-            <param argument="--interactions" type="boolean" truevalue="" falsevalue="--no-interactions" checked="true" label="Include interactions" help="Give the outcome its six interactions, or main effects only."/>
+            <param name="interactions" type="boolean" checked="true" label="Include interactions" help="Give the outcome its six interactions, or main effects only."/>
         </xml>
         <xml name="spread_field">
-            <param argument="--spread" type="float" value="" optional="true" label="Spread of the genes" help="Standard deviation of the genes' logarithms, the paper's c. By default it gives 'Class sizes'.">
+            <param name="spread" type="float" value="" optional="true" label="Spread of the genes" help="Standard deviation of the genes' logarithms, the paper's c. By default it gives &quot;Class sizes&quot;.">
                 <validator type="in_range" min="0" max="10" exclude_min="true" exclude_max="true"/>
             </param>
         </xml>
         <xml name="features_field">
-            <param argument="--features" type="integer" value="" min="5" optional="true" label="Features" help="Number of genes. By default 500 for noise and 150 for copy-number, whose paper also has 500. For genotypes, the number of SNPs: 3,000 by default.">
+            <param name="features" type="integer" value="" min="5" optional="true" label="Features" help="Number of genes. By default 500, but 150 for copy-number, whose paper also has 500. For genotypes, the number of SNPs: 3,000 by default.">
                 <validator type="in_range" max="1000000"/>
             </param>
         </xml>
@@ -33,21 +33,21 @@
     <command><![CDATA[
 pathsieve simulate
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
         <conditional name="design_options">
-            <param argument="--design" type="select" label="Design" help="gxe: a binary outcome with gene-environment interactions. gxg: a continuous one with gene-gene interactions. In simulation 1 pathways vary in size, and in 2 they do not. copy-number: driver genes that follow copy number. genotypes: a case-control study of SNPs in LD, with missing calls and an X chromosome. noise: nothing predicts the outcome.">
+            <param name="design" type="select" label="Design" help="gxe: a binary outcome with gene-environment interactions. gxg: a continuous one with gene-gene interactions. In simulation 1 pathways vary in size, and in 2 they do not. copy-number: driver genes that follow copy number. genotypes: a case-control study of SNPs in LD, with missing calls and an X chromosome. survival: years to an event that two pathways, age and stage predict. noise: nothing predicts the outcome.">
                 <option value="gxe-1" selected="true">gxe-1</option>
                 <option value="gxe-2">gxe-2</option>
                 <option value="gxg-1">gxg-1</option>
                 <option value="gxg-2">gxg-2</option>
                 <option value="copy-number">copy-number</option>
                 <option value="genotypes">genotypes</option>
+                <option value="survival">survival</option>
                 <option value="noise">noise</option>
             </param>
             <when value="gxe-1">
@@ -77,14 +77,14 @@ pathsieve simulate
             <when value="copy-number">
                 <expand macro="strength_field"/>
                 <expand macro="features_field"/>
-                <param argument="--correlation" type="float" value="0.5" min="0" label="Correlation of neighbouring genes" help="Correlation of neighbouring genes. The paper has 0.5 and 0.9.">
+                <param name="correlation" type="float" value="0.5" min="0" label="Correlation of neighbouring genes" help="Correlation of neighbouring genes. The paper has 0.5 and 0.9.">
                     <validator type="in_range" max="0.999"/>
                 </param>
-                <param argument="--driver-fraction" type="float" value="0.1" label="Share of driver genes" help="Share of genes that follow copy number and affect the outcome. The paper has 0.1, 0.25, 0.5.">
+                <param name="driver_fraction" type="float" value="0.1" label="Share of driver genes" help="Share of genes that follow copy number and affect the outcome. The paper has 0.1, 0.25, 0.5.">
                     <validator type="in_range" min="0" max="1" exclude_min="true" exclude_max="true"/>
                 </param>
                 <section name="tuning" title="Advanced options for copy-number" expanded="false">
-                    <param argument="--cis-only" type="boolean" truevalue="--cis-only" falsevalue="" checked="false" label="Drivers follow only their own copy number" help="Let each driver follow its own copy number, not the sum over all drivers that the paper prints."/>
+                    <param name="cis_only" type="boolean" checked="false" label="Drivers follow only their own copy number" help="Let each driver follow its own copy number, not the sum over all drivers that the paper prints."/>
                 </section>
             </when>
             <when value="genotypes">
@@ -92,25 +92,29 @@ pathsieve simulate
                 <expand macro="strength_field"/>
                 <expand macro="features_field"/>
             </when>
+            <when value="survival">
+                <expand macro="strength_field"/>
+                <expand macro="features_field"/>
+            </when>
             <when value="noise">
                 <expand macro="imbalance_field"/>
                 <expand macro="features_field"/>
-                <param argument="--outcome-type" type="select" label="Outcome type" help="The kind of outcome.">
+                <param name="outcome_type" type="select" label="Outcome type" help="The kind of outcome.">
                     <option value="binary" selected="true">binary</option>
                     <option value="continuous">continuous</option>
                     <option value="survival">survival</option>
                 </param>
             </when>
         </conditional>
-        <param argument="--samples" type="integer" value="" min="10" optional="true" label="Samples" help="Training and test samples together. By default the paper's 400, 120 for copy-number, and 1,116 for genotypes.">
+        <param name="samples" type="integer" value="" min="10" optional="true" label="Samples" help="Training and test samples together. By default the paper's 400, 120 for copy-number, and 1,116 for genotypes.">
             <validator type="in_range" max="1000000"/>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -129,6 +133,9 @@ pathsieve simulate
                     <has_text text='"imbalance": "70:30"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -136,13 +143,17 @@ pathsieve simulate
 
 Simulate a cohort whose truth is known.
 
-The file has its study design and pathways attached, so it is ready for ``split`` or ``cross-validate``.
-Each --seed gives a fresh replicate. The true terms are stored as the table ``truth``, which no method
-reads; ``evaluate`` reports how many of them were recovered.
+The file has its study design and pathways attached, so it is ready for pathsieve split or pathsieve cross-validate.
+Each "Random seed" gives a fresh replicate. The true terms are stored as the table ``truth``, which no method
+reads; pathsieve evaluate reports how many of them were recovered.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

@@ -4,7 +4,7 @@
     <macros>
         <import>macros.xml</import>
         <xml name="null_field">
-            <param argument="--null" type="select" label="Null model" help="What interactions are tested against. With covariates alone, as first published, main effects pass for interactions, so the result is a joint test of both.">
+            <param name="null" type="select" label="Null model" help="What interactions are tested against. With covariates alone, as first published, main effects pass for interactions, so the result is a joint test of both.">
                 <option value="main-effects" selected="true">main-effects</option>
                 <option value="covariates">covariates</option>
             </param>
@@ -17,16 +17,15 @@
 pathsieve skat-test
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'pathsieve import', or of any later step. It must have an outcome, and gene sets, and values on a log scale."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step. It must have an outcome, and gene sets, and values on a log scale, and covariates."/>
         <conditional name="interactions_options">
-            <param argument="--interactions" type="select" label="What to test" help="What is tested: gxe, each set's genes times the covariates; gxg, pairs of genes; none, the genes themselves.">
+            <param name="interactions" type="select" label="What to test" help="What is tested: gxe, each set's genes times the covariates; gxg, pairs of genes; none, the genes themselves.">
                 <option value="gxe" selected="true">gxe</option>
                 <option value="gxg">gxg</option>
                 <option value="none">none</option>
@@ -36,34 +35,34 @@ pathsieve skat-test
             </when>
             <when value="gxg">
                 <expand macro="null_field"/>
-                <param argument="--iterate" type="boolean" truevalue="" falsevalue="--no-iterate" checked="true" label="Iterate the screen" help="Choose single pairs on the residuals and screen the pathways again until nothing changes; a whole set must then beat 95% of the permutations. Otherwise make the published single pass."/>
+                <param name="iterate" type="boolean" checked="true" label="Iterate the screen" help="Choose single pairs on the residuals and screen the pathways again until nothing changes; a whole set must then beat 95% of the permutations. Otherwise make the published single pass."/>
                 <section name="tuning" title="Advanced options for gxg" expanded="false">
-                    <param argument="--exact-sets" type="integer" value="500" min="0" label="Sets given exact p-values" help="This many of the most promising sets get p-values, as does any that could be selected. The rest get a lower bound, which is far cheaper."/>
+                    <param name="exact_sets" type="integer" value="500" min="0" label="Sets given exact p-values" help="This many of the most promising sets get p-values, as does any that could be selected. The rest get a lower bound, which is far cheaper."/>
                 </section>
             </when>
             <when value="none">
-                <param argument="--test" type="select" label="Test" help="skat suits effects in both directions, burden effects in one, and skat-o finds the best mix.">
+                <param name="test" type="select" label="Test" help="skat suits effects in both directions, burden effects in one, and skat-o finds the best mix.">
                     <option value="skat" selected="true">skat</option>
                     <option value="burden">burden</option>
                     <option value="skat-o">skat-o</option>
                 </param>
             </when>
         </conditional>
-        <param argument="--weights" type="select" label="Weights" help="Weights within a set: flat; beta, the Beta(1, 25) density at each term's share of the set's variance; frequency, that density at the minor allele frequency. auto is frequency for genotypes and otherwise flat.">
+        <param name="weights" type="select" label="Weights" help="Weights within a set: flat; beta, the Beta(1, 25) density at each term's share of the set's variance; frequency, that density at the minor allele frequency. auto is frequency for genotypes and otherwise flat.">
             <option value="auto" selected="true">auto</option>
             <option value="flat">flat</option>
             <option value="beta">beta</option>
             <option value="frequency">frequency</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--permutations" type="integer" value="100" min="1" label="Permutations" help="A set is selected if its p-value is below the median, over this many permutations, of the smallest p-value among the sets.">
+            <param name="permutations" type="integer" value="100" min="1" label="Permutations" help="A set is selected if its p-value is below the median, over this many permutations, of the smallest p-value among the sets.">
                 <validator type="in_range" max="100000"/>
             </param>
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -78,6 +77,9 @@ pathsieve skat-test
                     <has_text text='"interactions": "none"'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -86,19 +88,23 @@ pathsieve skat-test
 Test gene sets, or their interactions, and select those that stand out.
 
 Tests the pathways that a screen selected, or every set if no screen has run. Selected interaction sets
-give the model their pairs; with ``--interactions none``, the selected sets' genes become the selected
+give the model their pairs; with "What to test" set to none, the selected sets' genes become the selected
 features. Results go in the table ``set-tests``.
 
-With ``--interactions gxg``, a set holds the pairs within a selected pathway, or between it and any other
+With "What to test" set to gxg, a set holds the pairs within a selected pathway, or between it and any other
 pathway. Only real samples are used, and the pairs that were found singly go in the table ``pairs``.
 
-P-values come from real training samples, one from each group. After ``resample``, sets are selected on
+P-values come from real training samples, one from each group. After pathsieve resample, sets are selected on
 the balanced samples. A test of the genes themselves gives no p-values once an earlier step has used
 the outcome.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

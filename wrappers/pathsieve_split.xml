@@ -11,26 +11,25 @@
 pathsieve split
     '$input'
     --galaxy-form '$form'
-    --seed $advanced.seed
     @THREADS@
+    --seed $advanced.seed
     --output output.h5ad
-    @MESSAGES@
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of 'import' or 'simulate', before any step has learned from it. It must have an outcome."/>
-        <param argument="--test-fraction" type="float" value="" optional="true" label="Test fraction" help="The share of samples to hold out; 0.2 unless folds are used.">
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import or pathsieve simulate, before any step has learned from it. It must have an outcome."/>
+        <param name="test_fraction" type="float" value="" optional="true" label="Test fraction" help="The share of samples to hold out; 0.2 unless folds are used.">
             <validator type="in_range" min="0" max="1" exclude_min="true" exclude_max="true"/>
         </param>
-        <param argument="--folds" type="integer" value="" min="2" optional="true" label="Folds" help="Instead, deal the samples into this many folds."/>
-        <param argument="--fold" type="integer" value="" min="1" optional="true" label="Fold to hold out" help="With folds: which one to hold out, from 1."/>
-        <param argument="--repeat" type="integer" value="1" min="1" label="Number of this split" help="Each number gives another independent split."/>
+        <param name="folds" type="integer" value="" min="2" optional="true" label="Folds" help="Instead, deal the samples into this many folds."/>
+        <param name="fold" type="integer" value="" min="1" optional="true" label="Fold to hold out" help="With folds: which one to hold out, from 1."/>
+        <param name="repeat" type="integer" value="1" min="1" label="Number of this split" help="Each number gives another independent split."/>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
+            <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -43,6 +42,9 @@ pathsieve split
                     <has_text text='"test_fraction": 0.2'/>
                 </assert_contents>
             </output>
+            <assert_stdout>
+                <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
+            </assert_stdout>
         </test>
     </tests>
     <help><![CDATA[
@@ -53,11 +55,15 @@ Hold samples out for testing.
 The split is stratified by the outcome and keeps each group (patient) on one side. No later step
 learns from a held-out sample. It must come before any step that learns from the data.
 
-Writes the sample column ``split``.
+Writes the sample column pathsieve split.
 
 **Output**
 
-A dataset (h5ad) for the next pathsieve tool. Click its name in the history for a summary and any warnings. To read it, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
+- dataset
+
+Click a result's name in the history for a summary and any warnings.
+
+A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
 **Example**
 

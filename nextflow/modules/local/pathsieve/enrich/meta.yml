@@ -12,7 +12,7 @@ input:
       type: map
       description: "The tool's options by name. They reach it as JSON."
       keys:
-        "gene_sets": "Gene sets in GMT or GMX format. By default those that `pathway-map` attached."
+        "gene_sets": "Human gene sets that come with pathsieve (hallmark, reactome, go-bp, go-cc, go-mf), or a file of your own in GMT or GMX format. By default, the sets that the dataset has already, or else Hallmark and Reactome. [repeatable]"
         "background": "The genes that could have been selected: all that were left when the outcome was first used, or only those that passed every filter. [default: eligible]"
         "min_size": "Fewest background genes in a set. By default as in `pathway-map`."
         "max_size": "Most background genes in a set. By default as in `pathway-map`."

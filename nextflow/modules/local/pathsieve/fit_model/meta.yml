@@ -14,6 +14,7 @@ input:
       keys:
         "model": "The kind of predictor. [default: ridge]"
         "threshold": "The probability above which a sample is called positive: a number, the training prevalence, or the cut with the best F1 or balanced accuracy on inner predictions. [default: prevalence]"
+        "horizon": "For survival, the time at which each patient's chance of surviving is given, in the unit of the follow-up times. By default a round time near the median follow-up."
         "inner_folds": "Folds for tuning and calibration. [default: 5]"
         "l1_ratio": "The lasso's share of the elastic net's penalty; the rest is ridge. [with --model elastic-net, random-elastic-net; default: 0.5]"
         "trees": "Numbers of trees to try. By default 500 for forests, and 5 to 200 for boosting. [with --model extra-trees, gradient-boosting, lightgbm, random-forest]"

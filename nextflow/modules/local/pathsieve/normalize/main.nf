@@ -1,7 +1,7 @@
 // Generated from the declarations by `python -m pathsieve.generate nextflow`.
 process PATHSIEVE_NORMALIZE {
     tag "${meta.id}"
-    label 'process_low'
+    label 'process_medium'
 
     conda 'pathsieve=0.1.0'
     container 'pathsieve:0.1.0'

@@ -12,7 +12,7 @@ input:
       type: map
       description: "The tool's options by name. They reach it as JSON."
       keys:
-        "gene_sets": "Gene sets (or sets of SNPs) in GMT or GMX format, named as the features are."
+        "gene_sets": "Human gene sets that come with pathsieve (hallmark, reactome, go-bp, go-cc, go-mf), or a file of your own in GMT or GMX format. By default, the sets that the dataset has already, or else Hallmark and Reactome. [repeatable]"
         "regions": "For genotypes, instead: gene regions in BED or PLINK's gene-list layout."
         "flank_kb": "Kilobases added to each side of a region. [default: 0.0]"
         "min_size": "Fewest candidate features in a set; 5 by default."

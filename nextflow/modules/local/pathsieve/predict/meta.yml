@@ -13,7 +13,8 @@ input:
       description: "The tool's options by name. They reach it as JSON."
       keys:
         "model": "The output of `fit-model` or `share`. [required]"
-        "missing": "When the cohort lacks a feature or covariate that the model needs: stop, or fill in its typical training value, which weakens the predictions. [default: stop]"
+        "missing": "When the cohort lacks a feature or covariate that the model needs, or has a category that training had not: stop, or fill in the typical training value, which weakens the predictions. [default: stop]"
+        "align": "For a cohort on another scale, which by default stops the command. cohort gives each feature the training's mean and spread; it needs 20 samples, and assumes a like mix of cases. none takes the values as they are."
   - files:
       type: file
       description: "The files that these options name: model."

@@ -18,6 +18,7 @@ input:
         "maf": "The least minor allele frequency. Use 0 before set tests of rare variants. [default: 0.01]"
         "hwe": "SNPs with an exact Hardy-Weinberg p-value below this fail; 0 turns the test off. [default: 1e-06]"
         "hwe_samples": "Whose genotypes enter the Hardy-Weinberg test. PLINK takes controls; that uses the outcome, so every inner fold must then redo this step. [default: all]"
+        "imputation_r2": "For imputed dosages, the least share of a true genotype's variance that they must have; 0 keeps poorly imputed SNPs too. [default: 0.3]"
         "heterozygosity_sd": "Samples fail if their heterozygosity is more standard deviations than this from the mean; 0 turns the check off. [default: 3.0]"
         "sex_check": "Fail samples whose X chromosome shows the other sex."
         "sex_column": "The clinical column with the reported sex: male and female, M and F, or 1 and 2. By default the sex in the .fam file."
