@@ -1,6 +1,6 @@
 #!/usr/bin/env nextflow
 
-include { checkedParameters ; helpText } from './subworkflows/local/parameters'
+include { checkedAnalyses ; helpText } from './subworkflows/local/parameters'
 include { claimResults ; tellFailures } from './subworkflows/local/reporting'
 include { PATHSIEVE } from './workflows/pathsieve'
 
@@ -10,10 +10,10 @@ workflow {
         log.info(helpText(schema))
     }
     else {
-        def settings = checkedParameters(params, schema)
-        def outdir = file(settings.execution.outdir)
-        claimResults(outdir, settings.cohort.input == null)
-        PATHSIEVE(settings)
+        def analyses = checkedAnalyses(params, schema)
+        def outdir = file(analyses.first().execution.outdir)
+        claimResults(outdir, analyses)
+        PATHSIEVE(analyses)
         workflow.onComplete = {
             tellFailures(outdir.resolve('pipeline_info'))
         }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Test the pipeline on the real engines: nextflow/test.sh lint|test|imports|resume|slurm...
+# Test the pipeline on the real engines: nextflow/test.sh NAME..., where each is a check_NAME below.
 # Needs Java 17, Maven, python3, pip, and pathsieve on PATH. Everything else goes into .cache/nextflow.
 set -euo pipefail
 
@@ -31,15 +31,10 @@ expect_tasks() {
     ((found == $1)) || fail "$found tasks match '$2', not $1"
 }
 
-# The arguments are those of `cross-validate`, whose input is piped in.
-expect_same_metrics() {
-    pathsieve cross-validate --quiet --threads 1 "$@" | pathsieve evaluate --quiet --threads 1 -o expected.tsv
-    # To rounding, as the interfaces promise: the last digits can differ.
-    paste expected.tsv results/comparison/metrics.tsv | awk -F '\t' '
-        function differ(a, b) { return a != b && !(a b ~ /^[-+.e0-9]+$/ && a != "" && b != "" && (a - b) ^ 2 < 1e-18) }
-        { for (i = 1; i <= NF / 2; i++) if (NF % 2 || differ($i, $(i + NF / 2))) { print; wrong = 1; next } }
-        END { exit wrong }' || fail 'the metrics differ from those of cross-validate'
-    echo "The $(($(wc -l < expected.tsv) - 1)) metrics equal those of cross-validate."
+# The arguments are those of `run`, whose input is piped in.
+expect_same_results() {
+    pathsieve run --quiet --threads 1 "$@" -o expected
+    python3 "$pipeline/tests/same_tables.py" expected "${results:-results}/comparison" || fail 'the results differ from those of run'
 }
 
 check_lint() {
@@ -63,36 +58,58 @@ check_lint() {
     for faulty in loop.nf name.nf variable.config; do expect "$faulty" faults.txt; done
 }
 
-check_test() {
+check_grid() {
     start_in grid
-    run -profile test --seed 3
-    expect_tasks 2 'PREFILTER.* COMPLETED'
-    expect_tasks 4 'OGS_SCREEN.* COMPLETED'
-    expect_tasks 6 'FIT_MODEL.* COMPLETED'
+    printf 'params { config_profile_description = "ours"; max_time = 36.h }\n' > institution.config
+    run -profile test -c institution.config --seed 3 --samplers smote-tomek
+    expect_tasks 4 'CROSS_VALIDATE.*smote-tomek.* COMPLETED'
+    expect_tasks 2 'CROSS_VALIDATE.*baselines.* COMPLETED'
     expect 'Nextflow: 24.10' results/pipeline_info/software_versions.yml
-    expect '<html' results/comparison/report.html
-    pathsieve import --quiet "${cohort[@]}" | expect_same_metrics --seed 3 --folds 2 --gene-sets "$example/go_cc.gmt" \
-        --steps "$prepare | {$screen, $screen | resample, resample | $screen} | fit-model"
-    pathsieve predict results/cohort.h5ad --model results/comparison/model.h5ad -o predicted.h5ad
+    pathsieve import --quiet "${cohort[@]}" | expect_same_results --seed 3 --folds 2 --gene-sets "$example/go_cc.gmt" \
+        --steps "$prepare | {$screen | resample, resample | $screen} | fit-model"
+    echo mine > results/comparison/notes.txt
+    ! run -profile test &> told.txt || fail "a user's file was published over"
+    expect comparison/notes.txt told.txt
+}
 
+# The default recipe beside one from a file, with a second assay and another study, all awkwardly named.
+check_recipes() {
     start_in recipe
     local outcome='type; $(touch ran) "$HOME"' age="patient's \`touch ran\` age \\ é" sets="my sets; v1's.gmt"
-    { printf 'sample\tpatient\t%s\t%s\n' "$age" "$outcome"; tail -n +2 "$example/clinical.tsv" | cut -f 1,3,4,9; } > clinical.tsv
+    { printf 'sample\tpatient\t%s\t%s\tsite\n' "$age" "$outcome"
+      awk -F '\t' -v OFS='\t' 'NR > 1 { print $1, $3, $4, $9, (substr($3, length($3)) % 3 ? "ours" : "theirs") }' "$example/clinical.tsv"
+    } > clinical.tsv
     cp "$example/go_cc.gmt" "$sets"
-    echo "impute | prefilter --top 300 | pathway-map --gene-sets \"$sets\" | ogs-screen | fit-model --model {ridge,lda}" > recipes.txt
-    local named=(--expression "$example/expression.tsv.gz" --clinical clinical.tsv --outcome "$outcome" --covariates "$age")
-    run "${named[@]}" --recipe recipes.txt --recipe_files "$sets" --test_fraction 0.3 --repeats 2 --seed 5 \
-        --max_cpus 1 --max_memory 2.GB
-    expect_tasks 2 'CROSS_VALIDATE.* COMPLETED'
+    echo "impute | prefilter --top 300 | pathway-map --gene-sets \"$sets\" | ogs-screen | fit-model --model lda" > recipes.txt
+    local named=(--expression "$example/expression.tsv.gz" --assay "copies=$example/copy_number.tsv.gz" --clinical clinical.tsv)
+    named+=(--outcome "$outcome" --covariates "$age")
+    pathsieve import --quiet "${named[@]}" --where site=theirs -o theirs.h5ad
+    local compared=(--preset default --recipe recipes.txt --validate theirs.h5ad --repeats 2 --seed 5)
+    run "${named[@]}" --where site=ours "${compared[@]}" --recipe_files "$sets" --gene_sets "hallmark,$sets" \
+        --test_fraction 0.3 --max_cpus 1 --max_memory 2.GB
+    expect_tasks 6 'CROSS_VALIDATE.* COMPLETED'
     expect "$age" results/comparison/coefficients.tsv
+    expect theirs results/comparison/validation.tsv
     [[ -z $(find . -name ran) ]] || fail 'a column name was run as a command'
-    pathsieve import --quiet "${named[@]}" | expect_same_metrics --recipe recipes.txt --test-fraction 0.3 --repeats 2 --seed 5
+    pathsieve import --quiet "${named[@]}" --where site=ours \
+        | expect_same_results "${compared[@]}" --gene-sets hallmark --gene-sets "$sets" --test-fraction 0.3
+}
 
+check_sheet() {
+    start_in sheet
+    printf '%s\n' name,outcome,covariates,input 'type,histology,"age,bmi",' 'weight,bmi,,' > sheet.csv
+    run "${cohort[@]::4}" --sheet sheet.csv --folds 2 --baselines false --max_cpus 1 --max_memory 2.GB
+    expect_tasks 4 'CROSS_VALIDATE.*default.* COMPLETED'
+    expect bmi results/type/comparison/coefficients.tsv
+    pathsieve import --quiet "${cohort[@]::4}" --outcome bmi | results=results/weight expect_same_results --folds 2 --no-baselines
+}
+
+check_mistakes() {
     start_in mistakes
     ! run -profile test --order sideways --folds 1 --models ridge,rigde --clinical absent.tsv --test-fraction 0.2 \
-        --ogs_screen.ruler min &> told.txt || fail 'wrong parameters were accepted'
+        --ogs_screen.ruler min --seed 1 --seed 2 &> told.txt || fail 'wrong parameters were accepted'
     for told in 'one of screen-first' 'at least 2' "not 'rigde'" "not 'absent.tsv'" 'mean --test_fraction' \
-        'no --ogs_screen.ruler'; do
+        'no --ogs_screen.ruler' '--seed is given twice'; do
         expect "$told" told.txt
     done
     ! grep -q Submitted told.txt || fail 'a task started despite wrong parameters'
@@ -127,7 +144,7 @@ check_resume() {
     mkdir killing
     cat > killing/pathsieve << END
 #!/usr/bin/env bash
-[[ \$* != *split1.screen.lda.h5ad* ]] || exec timeout --signal KILL 0.2 "$(command -v pathsieve)" "\$@"
+[[ \$* != cross-validate*split1.*lda*.h5ad* ]] || exec timeout --signal KILL 0.2 "$(command -v pathsieve)" "\$@"
 exec "$(command -v pathsieve)" "\$@"
 END
     chmod +x killing/pathsieve
@@ -135,34 +152,38 @@ END
 
     # One fit is killed at every attempt, and the others still reach the report.
     PATH=$PWD/killing:$PATH run "${grid[@]}"
-    expect_tasks 3 'split1.screen.lda. FAILED 137'
+    expect_tasks 3 'split1.*lda.* FAILED 137'
     expect_tasks 1 'FAILED 137 1 1 8 GB'
     expect_tasks 2 'FAILED 137 [23] 1 9 GB'
     expect 'failed in 1 of 2 splits' results/comparison/metrics.tsv
-    expect split1.screen.lda results/pipeline_info/failures.txt
+    expect split1.mi.lda results/pipeline_info/failures.txt
 
     run "${grid[@]}" -resume
-    expect_tasks 16 CACHED
-    expect_tasks 2 '(split1.screen.lda|comparison). COMPLETED'
-    pathsieve import --quiet "${cohort[@]}" | expect_same_metrics --folds 2 --gene-sets "$example/go_cc.gmt" \
-        --steps "$prepare | ogs-screen | fit-model --model {ridge,lda}"
+    expect_tasks 7 CACHED
+    expect_tasks 2 '(split1.*lda|comparison).* COMPLETED'
+
+    # With one more model, the fits of the others are kept.
+    run -profile test --samplers none --models ridge,lda,knn --skip_skat_test true --max_memory 9.GB -resume
+    expect_tasks 4 '(ridge|lda).* CACHED'
+    pathsieve import --quiet "${cohort[@]}" | expect_same_results --folds 2 --gene-sets "$example/go_cc.gmt" \
+        --steps "$prepare | ogs-screen | fit-model --model {ridge,lda,knn}"
 }
 
 check_slurm() {
     start_in slurm
-    # Too little for so many permutations: skat-test refuses, and is submitted again with more.
-    echo 'process { withName: PATHSIEVE_SKAT_TEST { memory = { task.attempt == 1 ? 100.MB : 2.GB } } }' > tight.config
+    # Too little to fit anything: the first attempt is refused or killed, and is submitted again with more.
+    echo 'process { withName: PATHSIEVE_CROSS_VALIDATE { memory = { task.attempt == 1 ? 100.MB : 2.GB } } }' > tight.config
     local launcher=("$pipeline/tests/slurm.sh")
     run -profile test,slurm -c tight.config --queue short --order screen-first --samplers smote-tomek \
-        --skat_test.null covariates --skat_test.permutations 100000
+        --skat_test.null covariates --skat_test.permutations 100000 --baselines false
     expect 'executor: slurm' .nextflow.log
-    expect_tasks 2 'SKAT_TEST.* FAILED 137 1 1 100 MB'
-    expect_tasks 2 'SKAT_TEST.* COMPLETED 0 2 1 2 GB'
-    pathsieve import --quiet "${cohort[@]}" | expect_same_metrics --folds 2 --gene-sets "$example/go_cc.gmt" \
-        --steps "$prepare | $screen --null covariates --permutations 100000 | resample | fit-model"
+    expect_tasks 2 'CROSS_VALIDATE.* FAILED 137 1 1 100 MB'
+    expect_tasks 2 'CROSS_VALIDATE.* COMPLETED 0 2 1 2 GB'
+    pathsieve import --quiet "${cohort[@]}" | expect_same_results --folds 2 --gene-sets "$example/go_cc.gmt" \
+        --no-baselines --steps "$prepare | $screen --null covariates --permutations 100000 | resample | fit-model"
 }
 
-(($#)) || fail 'name what to test: lint, test, imports, resume or slurm'
+(($#)) || fail 'name what to test: lint, mistakes, grid, recipes, sheet, imports, resume or slurm'
 mkdir -p "$cache"
 for name in "$@"; do
     declare -F "check_$name" > /dev/null || fail "there is no test '$name'"

@@ -1,6 +1,6 @@
 <!-- Generated from the declarations by `python -m pathsieve.generate galaxy`. -->
 <macros>
-    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@TOOL_VERSION@">0.2.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">25.0</token>
     <xml name="requirements">

@@ -73,7 +73,14 @@ cat earlier.txt
                 </section>
             </when>
         </conditional>
-        <param name="gene_sets" type="data" format="tabular,txt,gz" optional="true" label="Gene sets" help="Gene sets for the default recipe, or for a pathway-map step that names none."/>
+        <param name="gene_sets_choice" type="select" multiple="true" optional="true" label="Gene sets choice" help="Human gene sets that come with pathsieve (hallmark, reactome, go-bp, go-cc, go-mf), or a file of your own in GMT or GMX format. By default, the sets that the dataset has already, or else Hallmark and Reactome." display="checkboxes">
+            <option value="hallmark">hallmark</option>
+            <option value="reactome">reactome</option>
+            <option value="go-bp">go-bp</option>
+            <option value="go-cc">go-cc</option>
+            <option value="go-mf">go-mf</option>
+        </param>
+        <param name="gene_sets" type="data" format="tabular,txt,gz" multiple="true" optional="true" label="Gene sets: your own files" help="Used together with any that are chosen above."/>
         <section name="files" title="More files, and how to read them" expanded="false">
             <param name="genotypes" type="data" format="vcf,data" multiple="true" optional="true" label="Genotypes" help="Genotypes, in place of expression: PLINK .bed, .pgen or .raw, VCF or BCF; calls or imputed dosages. Several files, such as one for each chromosome, are put together as more variants."/>
             <repeat name="assay_list" title="Further assays">
@@ -126,6 +133,14 @@ cat earlier.txt
             <param name="keep_failed_variants" type="boolean" checked="false" label="Keep failed variants" help="Keep the variants that the FILTER column marks as failed."/>
         </section>
         <section name="advanced" title="Advanced options" expanded="false">
+            <param name="preset" type="select" multiple="true" optional="true" label="Ready recipes" help="A ready recipe. The default one is used when no recipe is given; name it too, to set it beside others. The rest follow the papers: pathways and their interactions with covariates (ogs-gxe), pairs of genes (ogs-gxg), copy-number drivers, case-control genotypes (gwas), and pathway scores.">
+                <option value="default">default</option>
+                <option value="ogs-gxe">ogs-gxe</option>
+                <option value="ogs-gxg">ogs-gxg</option>
+                <option value="drivers">drivers</option>
+                <option value="gwas">gwas</option>
+                <option value="pathifier">pathifier</option>
+            </param>
             <repeat name="steps_list" title="Recipe as text" min="0">
                 <param name="steps" type="text" optional="false" label="Recipe as text" help="A recipe as the text of a pipe, with braces for alternatives: 'impute | prefilter | fit-model --model {ridge,lasso}'.">
                     <expand macro="unchanged"/>
@@ -142,8 +157,10 @@ cat earlier.txt
             <param name="repeats" type="integer" value="" min="1" optional="true" label="Repeats" help="Times to split afresh; 1 with folds and 10 with a test fraction.">
                 <validator type="in_range" max="1000"/>
             </param>
-            <param name="baselines" type="boolean" checked="true" label="Compare with baselines" help="Also score the covariates alone, and plain ridge and lasso on all features."/>
-            <param name="scored" type="data" format="h5ad" multiple="true" optional="true" label="Results made elsewhere" help='Take the held-out results from these files, which the tasks of a cluster made with pathsieve fit-model or pathsieve cross-validate ("Run only this split"). A fit that none of them holds counts as failed.'/>
+            <param name="horizon" type="float" value="" optional="true" label="Horizon" help="For survival, the time at which each patient's chance of surviving is given, in the unit of the follow-up times. By default a round time near the median follow-up.">
+                <validator type="in_range" min="0" exclude_min="true"/>
+            </param>
+            <param name="baselines" type="boolean" checked="true" label="Compare with baselines" help="Also score the covariates alone, plain ridge and lasso on all features, and each assay by itself."/>
             <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
@@ -171,7 +188,7 @@ cat earlier.txt
                     <param name="group" value="3"/>
                 </section>
             </conditional>
-            <param name="gene_sets" value="go_cc.gmt"/>
+            <param name="gene_sets_choice" value="hallmark"/>
             <section name="advanced">
                 <param name="folds" value="3"/>
             </section>
@@ -188,7 +205,7 @@ cat earlier.txt
             <output name="report_html" ftype="html">
                 <assert_contents>
                     <has_text text="&lt;/html&gt;"/>
-                    <has_text text="ogs-screen"/>
+                    <has_text text="default"/>
                 </assert_contents>
             </output>
             <output name="report_pdf" ftype="pdf">
@@ -229,7 +246,7 @@ cat earlier.txt
                     <param name="group" value="patient"/>
                 </section>
             </conditional>
-            <param name="gene_sets" value="go_cc.gmt"/>
+            <param name="gene_sets_choice" value="hallmark"/>
             <section name="advanced">
                 <param name="folds" value="3"/>
             </section>
@@ -251,8 +268,8 @@ dropped, merged or renamed is counted in a warning.
 
 Compare recipes, fit the best on all samples, and write a report and tables.
 
-With only gene sets, the recipe is impute, then prefilter ("Features to keep" set to 3000), then pathway-map, then ogs-screen, then skat-test ("What to test" set to gxe), then fit-model ("Model" set to ridge), without pathsieve skat-test if there are no
-covariates. Start with ``report.html``; ``model.h5ad`` is for pathsieve predict. An interrupted run resumes
+With no recipe given, it tests the Hallmark and Reactome pathways and fits the blended model, after
+normalising raw counts or checking genotypes: impute, then pathway-map, then pathway-test, then fit-model ("Model" set to blend). Start with ``report.html``; ``model.h5ad`` is for pathsieve predict. An interrupted run resumes
 from its finished splits when it is given the same folder again.
 
 **Output**
@@ -265,14 +282,14 @@ from its finished splits when it is given the same folder again.
 - more tables
 - dataset
 
-Click a result's name in the history for a summary and any warnings.
+Click a result's name in the history for a summary and any warnings. Open the report. The fitted model is for pathsieve predict.
 
 If this server shows the web page as source code, download it, or open the PDF.
 
 **Example**
 
 1. Get the files with **pathsieve example**.
-2. Run **pathsieve analyse** with *Expression values* ``expression.tsv.gz``, *Clinical table* ``clinical.tsv``, *Outcome column* ``tissue``, *Positive class* ``tumor``, *Covariates* ``age,bmi``, *Gene sets* ``go_cc.gmt``, *Folds* ``3``.
+2. Run **pathsieve analyse** with *Expression values* ``expression.tsv.gz``, *Clinical table* ``clinical.tsv``, *Outcome column* ``tissue``, *Positive class* ``tumor``, *Covariates* ``age,bmi``, *Gene sets* ``hallmark``, *Folds* ``3``.
 
 @HELP@
     ]]></help>

@@ -60,13 +60,12 @@ Test each SNP for association, and keep one from each block of linked hits.
 
 The test is adjusted for the covariates, and uses the real training samples, one from each group.
 For a binary outcome it is a score test with saddlepoint tails, which stays calibrated when cases
-are few; for a continuous one, the t-test. Clumps are formed as PLINK 1.9 forms them, and only
+are few; for many classes, the same for each against the rest; for a continuous outcome, the t-test;
+and for survival, a test of the hazard ratio. Clumps are formed as PLINK 1.9 forms them, and only
 their index SNPs stay candidates. If no SNP passes, models get the covariates alone.
 
 Writes the feature columns ``candidate``, ``p_value`` and ``log10_p``, and the tables ``association``
 and ``clumps``.
-
-For binary and continuous outcomes.
 
 **Output**
 

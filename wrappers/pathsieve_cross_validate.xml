@@ -17,7 +17,20 @@ pathsieve cross-validate
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import or pathsieve simulate, before any step has learned from it. It must have an outcome."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import or pathsieve simulate, before any step has learned from it. It must have an outcome.">
+            <options options_filter_attribute="metadata.title">
+                <filter type="add_value" value="cohort"/>
+                <filter type="add_value" value="None"/>
+            </options>
+        </param>
+        <param name="preset" type="select" multiple="true" optional="true" label="Ready recipes" help="A ready recipe. The default one is used when no recipe is given; name it too, to set it beside others. The rest follow the papers: pathways and their interactions with covariates (ogs-gxe), pairs of genes (ogs-gxg), copy-number drivers, case-control genotypes (gwas), and pathway scores.">
+            <option value="default">default</option>
+            <option value="ogs-gxe">ogs-gxe</option>
+            <option value="ogs-gxg">ogs-gxg</option>
+            <option value="drivers">drivers</option>
+            <option value="gwas">gwas</option>
+            <option value="pathifier">pathifier</option>
+        </param>
         <repeat name="steps_list" title="Recipe as text" min="0">
             <param name="steps" type="text" optional="false" label="Recipe as text" help="A recipe as the text of a pipe, with braces for alternatives: 'impute | prefilter | fit-model --model {ridge,lasso}'.">
                 <expand macro="unchanged"/>
@@ -25,7 +38,14 @@ pathsieve cross-validate
             </param>
         </repeat>
         <param name="recipe" type="data" format="h5ad,txt" multiple="true" optional="true" label="Recipe from a fitted dataset or a file" help="A fitted dataset whose steps are to be repeated, or a text file of recipes."/>
-        <param name="gene_sets" type="data" format="tabular,txt,gz" optional="true" label="Gene sets" help="Gene sets for the default recipe, or for a pathway-map step that names none."/>
+        <param name="gene_sets_choice" type="select" multiple="true" optional="true" label="Gene sets choice" help="Human gene sets that come with pathsieve (hallmark, reactome, go-bp, go-cc, go-mf), or a file of your own in GMT or GMX format. By default, the sets that the dataset has already, or else Hallmark and Reactome." display="checkboxes">
+            <option value="hallmark">hallmark</option>
+            <option value="reactome">reactome</option>
+            <option value="go-bp">go-bp</option>
+            <option value="go-cc">go-cc</option>
+            <option value="go-mf">go-mf</option>
+        </param>
+        <param name="gene_sets" type="data" format="tabular,txt,gz" multiple="true" optional="true" label="Gene sets: your own files" help="Used together with any that are chosen above."/>
         <param name="folds" type="integer" value="" min="2" optional="true" label="Folds" help="Number of folds; 5 unless a test fraction is given.">
             <validator type="in_range" max="1000"/>
         </param>
@@ -35,15 +55,16 @@ pathsieve cross-validate
         <param name="repeats" type="integer" value="" min="1" optional="true" label="Repeats" help="Times to split afresh; 1 with folds and 10 with a test fraction.">
             <validator type="in_range" max="1000"/>
         </param>
-        <param name="baselines" type="boolean" checked="true" label="Compare with baselines" help="Also score the covariates alone, and plain ridge and lasso on all features."/>
+        <param name="horizon" type="float" value="" optional="true" label="Horizon" help="For survival, the time at which each patient's chance of surviving is given, in the unit of the follow-up times. By default a round time near the median follow-up.">
+            <validator type="in_range" min="0" exclude_min="true"/>
+        </param>
+        <param name="baselines" type="boolean" checked="true" label="Compare with baselines" help="Also score the covariates alone, plain ridge and lasso on all features, and each assay by itself."/>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param name="only_split" type="integer" value="" min="1" optional="true" label="Run only this split" help="Run just this split, counted from 1 over all repeats, as one task on a cluster."/>
-            <param name="only_baselines" type="boolean" checked="false" label="Run only the baselines" help="Run just the baselines of these recipes."/>
             <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Cross-validation from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -76,9 +97,9 @@ Writes the tables ``predictions``, ``fits`` and ``selections``.
 
 **Output**
 
-- dataset
+- cross-validation
 
-Click a result's name in the history for a summary and any warnings.
+Click a result's name in the history for a summary and any warnings. Give it to pathsieve report or pathsieve evaluate.
 
 A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 

@@ -31,7 +31,7 @@ pathsieve evaluate
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="tabular" from_work_dir="output.tsv" label="Table from ${tool.name} on ${on_string}"/>
+        <data name="output" format="tabular" from_work_dir="output.tsv" label="Metrics from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -61,7 +61,7 @@ selection is false.
 
 **Output**
 
-- table
+- metrics
 
 Click a result's name in the history for a summary and any warnings.
 

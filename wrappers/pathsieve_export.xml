@@ -22,9 +22,10 @@ pathsieve export
                 <option value="features" selected="true">features: each gene or SNP, with its scores and whether it was selected</option>
                 <option value="samples">samples: the clinical table, with each sample's side of the split</option>
                 <option value="matrix">matrix: the values, with samples in rows</option>
-                <option value="association">association: how far the SNPs' tests exceed chance</option>
+                <option value="association">association: each SNP's effect on the outcome, and its p-value</option>
                 <option value="clumps">clumps: each lead SNP, with the linked SNPs that it stands for</option>
                 <option value="copy-number-scores">copy-number-scores: how strongly each gene's copy number drives expression</option>
+                <option value="comparison-notes">comparison-notes: what was decided for you, such as a normalisation</option>
                 <option value="fits">fits: each fit's time, size, warnings and errors</option>
                 <option value="selections">selections: the pathways, features and interactions that each fit used</option>
                 <option value="enrichment">enrichment: the gene sets that hold more of the selected genes than chance would</option>
@@ -62,6 +63,7 @@ pathsieve export
             <when value="association"/>
             <when value="clumps"/>
             <when value="copy-number-scores"/>
+            <when value="comparison-notes"/>
             <when value="fits"/>
             <when value="selections"/>
             <when value="enrichment"/>

@@ -19,7 +19,7 @@
             </param>
         </xml>
         <xml name="min_leaf_field">
-            <param name="min_leaf" type="integer" value="" min="1" optional="true" label="Smallest leaf" help="The fewest rows in a leaf. By default 5, but 1 in a forest for a binary outcome."/>
+            <param name="min_leaf" type="integer" value="" min="1" optional="true" label="Smallest leaf" help="The fewest rows in a leaf. By default 5, but 1 in a forest for classes."/>
         </xml>
         <xml name="learning_rate_field">
             <param name="learning_rate" type="float" value="0.1" min="0.0001" label="Learning rate" help="The share of each tree that boosting adds.">
@@ -68,7 +68,7 @@ pathsieve fit-model
                 <option value="lasso">lasso: the lasso, which keeps a few terms</option>
                 <option value="lda">lda: linear discriminant analysis, with a shrunken covariance so that terms may outnumber samples</option>
                 <option value="lightgbm">lightgbm: LightGBM: gradient boosting on binned values, with trees grown leaf by leaf</option>
-                <option value="logistic">logistic: logistic regression by maximum likelihood, for few terms</option>
+                <option value="logistic">logistic: logistic regression for few terms: maximum likelihood, or Firth's if they separate the classes</option>
                 <option value="mlp">mlp: multilayer perceptron: a neural network with one hidden layer</option>
                 <option value="random-elastic-net">random-elastic-net: the random lasso with elastic nets. After pathsieve copy-number-score, it favours likely driver genes</option>
                 <option value="random-forest">random-forest: random forest: the mean of deep trees, each grown on a bootstrap sample</option>
@@ -221,7 +221,7 @@ pathsieve fit-model
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Fitted model from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -259,20 +259,16 @@ marks the features that the model uses.
 adaptive-lasso
     The lasso, with less penalty on the terms that ridge finds strong.
 
-    For binary and continuous and survival outcomes.
-
 blend
     The sieve averaged with three ridges, in one equation. It usually predicts best.
 
 elastic-net
     The elastic net, which keeps correlated terms together.
 
-    For binary and continuous and survival outcomes.
-
 extra-trees
     Extremely randomised trees: the mean of deep trees that cut at random places.
 
-    For binary and continuous outcomes.
+    For binary and multiclass and continuous outcomes.
 
 generalized-ridge
     Ridge regression with half the penalty on terms that are strong by themselves.
@@ -282,7 +278,7 @@ generalized-ridge
 gradient-boosting
     Gradient boosting: shallow trees, each fitted to the errors of those before.
 
-    For binary and continuous outcomes.
+    For binary and multiclass and continuous outcomes.
 
 gridge-adaptive-lasso
     The lasso, with less penalty on the terms that generalized ridge finds strong.
@@ -292,32 +288,30 @@ gridge-adaptive-lasso
 knn
     The mean outcome of the k nearest training rows. The model is made of patients' rows.
 
-    For binary and continuous outcomes.
+    For binary and multiclass and continuous outcomes.
 
 lasso
     The lasso, which keeps a few terms.
 
-    For binary and continuous and survival outcomes.
-
 lda
     Linear discriminant analysis, with a shrunken covariance so that terms may outnumber samples.
 
-    For binary outcomes.
+    For binary and multiclass outcomes.
 
 lightgbm
     LightGBM: gradient boosting on binned values, with trees grown leaf by leaf.
 
-    For binary and continuous outcomes.
+    For binary and multiclass and continuous outcomes.
 
 logistic
-    Logistic regression by maximum likelihood, for few terms.
+    Logistic regression for few terms: maximum likelihood, or Firth's if they separate the classes.
 
     For binary outcomes.
 
 mlp
     Multilayer perceptron: a neural network with one hidden layer.
 
-    For binary and continuous outcomes.
+    For binary and multiclass and continuous outcomes.
 
 random-elastic-net
     The random lasso with elastic nets. After pathsieve copy-number-score, it favours likely driver genes.
@@ -327,7 +321,7 @@ random-elastic-net
 random-forest
     Random forest: the mean of deep trees, each grown on a bootstrap sample.
 
-    For binary and continuous outcomes.
+    For binary and multiclass and continuous outcomes.
 
 random-lasso
     The mean of many lassos on resampled rows and terms, with each term's selection frequency.
@@ -337,21 +331,19 @@ random-lasso
 ridge
     Ridge regression, which keeps every term and shrinks them all.
 
-    For binary and continuous and survival outcomes.
-
 sieve
     The sieve: a few pathways or genes that stand out from a faint effect of all genes.
 
 svm
     Support vector machine, or support vector regression for a continuous outcome.
 
-    For binary and continuous outcomes.
+    For binary and multiclass and continuous outcomes.
 
 **Output**
 
-- dataset
+- fitted model
 
-Click a result's name in the history for a summary and any warnings.
+Click a result's name in the history for a summary and any warnings. Give it to pathsieve report to read it, to pathsieve cross-validate as the recipe to score it, or to pathsieve predict.
 
 A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 
@@ -463,6 +455,14 @@ In a recipe typed as text, the last step is::
     author = {{Ke G et al.}},
     year = {2017},
     title = {{LightGBM: a highly efficient gradient boosting decision tree. NeurIPS 30}}
+}
+        ]]></citation>
+        <citation type="bibtex"><![CDATA[
+@misc{Firth605,
+    author = {{Firth D}},
+    year = {1993},
+    title = {{Bias reduction of maximum likelihood estimates. Biometrika 80:27}},
+    doi = {10.1093/biomet/80.1.27}
 }
         ]]></citation>
         <citation type="bibtex"><![CDATA[

@@ -19,7 +19,7 @@ pathsieve info
         <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step."/>
     </inputs>
     <outputs>
-        <data name="output" format="txt" from_work_dir="output.txt" label="Text from ${tool.name} on ${on_string}"/>
+        <data name="output" format="txt" from_work_dir="output.txt" label="Summary from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -42,7 +42,7 @@ Say what a file holds, and give the pipe that made it.
 
 **Output**
 
-- text
+- summary
 
 Click a result's name in the history for a summary and any warnings.
 

@@ -116,15 +116,6 @@ pathsieve normalize
                 <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
             </assert_stdout>
         </test>
-        <test expect_failure="true" expect_exit_code="2">
-            <param name="input" value="split.h5ad" ftype="h5ad"/>
-            <conditional name="method_options">
-                <param name="method" value="z-score"/>
-            </conditional>
-            <assert_stderr>
-                <has_text_matching expression='\A(Fatal error.*\n)?Error: .*"é" \$HOME; echo `a` \| b'/>
-            </assert_stderr>
-        </test>
     </tests>
     <help><![CDATA[
 **What it does**

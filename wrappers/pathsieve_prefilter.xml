@@ -24,7 +24,7 @@ pathsieve prefilter
             <option value="mi">mi: mutual information with the outcome, from three nearest neighbours</option>
             <option value="variance">variance: Variance. It does not look at the outcome</option>
         </param>
-        <param name="top" type="integer" value="3000" min="0" label="Features to keep" help="How many features to keep."/>
+        <param name="top" type="integer" value="3000" min="0" label="Features to keep" help="How many features to keep, of each assay if there are several."/>
         <section name="advanced" title="Advanced options" expanded="false">
             <param name="exclude" type="text" optional="true" label="Features to leave out" help="Features never to keep, such as those that define the outcome. Put commas between names, and a backslash before a comma within one.">
                 <expand macro="unchanged"/>
@@ -60,6 +60,8 @@ Keep the features with the highest scores.
 
 Scores come from the real training samples. No column is deleted, because inner folds filter
 again; a constant feature is never kept. With a top of 0, models get the covariates alone.
+Each assay is filtered by itself. With many classes, each is scored against the rest and they take
+turns to choose, so that a rare or subtle class gets its share of the features.
 
 Writes the feature columns ``candidate`` and ``filter_score``.
 
@@ -68,24 +70,16 @@ Writes the feature columns ``candidate`` and ``filter_score``.
 correlation
     The size of Pearson's correlation with the outcome; for survival, of the Cox score statistic.
 
-    For binary and continuous and survival outcomes.
-
 kendall
     The size of Kendall's tau-b with the outcome; for survival, over the pairs that can be ordered.
-
-    For binary and continuous and survival outcomes.
 
 mi
     Mutual information with the outcome, from three nearest neighbours.
 
     For survival, the outcome is the martingale residual of a model with no features.
 
-    For binary and continuous and survival outcomes.
-
 variance
     Variance. It does not look at the outcome.
-
-    For binary and continuous and survival outcomes.
 
 **Output**
 

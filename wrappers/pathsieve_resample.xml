@@ -129,9 +129,9 @@ aegan
     Add minority rows decoded from a GAN that is trained on an autoencoder's codes.
 
     Needs the extra ``gan``. Training stops by itself, and the table ``synthetic-quality`` measures the
-    new rows. Inner folds train on real rows only.
+    new rows. Inner folds get Gaussian rows with the same mean and covariance, which cost far less.
 
-    For binary outcomes.
+    For binary and multiclass outcomes.
 
 allknn
     Repeat ENN with 1, 2, ... neighbours, stopping if the majority becomes the smaller class.

@@ -16,10 +16,15 @@ pathsieve share
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve fit-model. It must have a fitted model."/>
+        <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve fit-model. It must have a fitted model.">
+            <options options_filter_attribute="metadata.title">
+                <filter type="add_value" value="fitted model"/>
+                <filter type="add_value" value="None"/>
+            </options>
+        </param>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Fitted model without patients from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -46,9 +51,9 @@ k-NN or a radial SVM.
 
 **Output**
 
-- dataset
+- fitted model without patients
 
-Click a result's name in the history for a summary and any warnings.
+Click a result's name in the history for a summary and any warnings. Others can give it to pathsieve predict.
 
 A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 

@@ -114,7 +114,7 @@ pathsieve simulate
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name}"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Simulated cohort from ${tool.name}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -149,9 +149,9 @@ reads; pathsieve evaluate reports how many of them were recovered.
 
 **Output**
 
-- dataset
+- simulated cohort
 
-Click a result's name in the history for a summary and any warnings.
+Click a result's name in the history for a summary and any warnings. Give it to pathsieve run.
 
 A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 

@@ -29,7 +29,7 @@ pathsieve split
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Cohort with samples held out from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -59,9 +59,9 @@ Writes the sample column pathsieve split.
 
 **Output**
 
-- dataset
+- cohort with samples held out
 
-Click a result's name in the history for a summary and any warnings.
+Click a result's name in the history for a summary and any warnings. Give it to the first step of your chain.
 
 A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 

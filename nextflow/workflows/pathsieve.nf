@@ -13,41 +13,40 @@ include { PATHSIEVE_REPORT } from '../modules/local/pathsieve/report'
 
 workflow PATHSIEVE {
     take:
-    settings // the checked parameters, by their group in the schema
+    analyses // the checked parameters of each, by their group in the schema
 
     main:
-    def seeded = settings.execution.subMap(['seed'])
-    def given = settings.cohort.input
-    def comparison = settings.comparison.findAll { name, _value -> name != 'recipe_files' }
-    def auxiliary = filesIn(settings.grid) + (settings.comparison.recipe_files ?: [])
+    def named = analyses.collectEntries { analysis -> [analysis.name, analysis] }
+    def ready = analyses.findAll { analysis -> analysis.cohort.input }
 
-    def imports = given ? [] : [taskInput(seeded + [id: 'imported'], [], settings.cohort, companionsOf(settings.cohort))]
-    def imported = PATHSIEVE_IMPORT(channel.fromList(imports))
-    def ch_cohort = given ? channel.value(given) : imported.dataset.map { _meta, dataset -> dataset }
+    def imported = PATHSIEVE_IMPORT(
+        channel.fromList(analyses - ready).map { one -> taskInput(metaOf(one, 'imported'), [], one.cohort, companionsOf(one.cohort)) }
+    )
+    def ch_cohorts = imported.dataset
+        .map { meta, cohort -> [meta.analysis, cohort] }
+        .mix(channel.fromList(ready).map { one -> [one.name, one.cohort.input] })
 
     def planned = PATHSIEVE_PLAN(
-        ch_cohort.map { cohort -> taskInput(seeded + [id: 'plan'], [cohort], [comparison: comparison] + settings.grid, auxiliary) }
+        ch_cohorts.map { name, cohort -> comparing(named[name], 'plan', cohort, [comparison: optionsOf(named[name])] + named[name].grid) }
     )
-    def ch_plan = ch_cohort.combine(planned.text.map { _meta, text -> new groovy.json.JsonSlurper().parseText(text.text) })
+    def ch_plans = ch_cohorts.join(planned.text.map { meta, plan -> [meta.analysis, new groovy.json.JsonSlurper().parseText(plan.text)] })
 
     def validated = PATHSIEVE_CROSS_VALIDATE(
-        ch_plan.flatMap { cohort, plan ->
-            plan.tasks.collect { one -> taskInput(seeded + [id: one.id], [cohort], comparison + one.options, auxiliary) }
+        ch_plans.flatMap { name, cohort, plan ->
+            plan.tasks.collect { one -> comparing(named[name], one.id, cohort, optionsOf(named[name]) + one.options) }
         }
     )
-    def ch_scored = validated.dataset
-        .map { _meta, dataset -> dataset }
-        .toSortedList { first, second -> first.name <=> second.name }
-        .map { scored -> [scored: scored ?: error('Every task that fits a model failed.')] }
+    def ch_scored = validated.dataset.map { meta, dataset -> [meta.analysis, dataset] }.groupTuple(sort: { dataset -> dataset.name })
     def compared = PATHSIEVE_RUN(
-        ch_plan
-            .combine(ch_scored)
-            .map { cohort, plan, scored -> taskInput(seeded + [id: 'comparison'], [cohort], comparison + plan.gather + scored, auxiliary) }
+        ch_plans.join(ch_scored, remainder: true).map { name, cohort, plan, scored ->
+            def gathered = [scored: scored ? scored.toList() : error("Every task that fits a model failed. ${name}")]
+            comparing(named[name], 'comparison', cohort, optionsOf(named[name]) + plan.gather + gathered)
+        }
     )
 
-    def ch_model = compared.folder.map { _meta, folder -> folder.resolve('model.h5ad') }
-    def enriched = PATHSIEVE_ENRICH(analysisOf(ch_model, seeded + [id: 'enrich'], settings.final_model.enrich))
-    def survived = PATHSIEVE_SURVIVAL(analysisOf(ch_model, seeded + [id: 'survival'], settings.final_model.survival))
+    def ch_models = compared.folder.map { meta, folder -> [named[meta.analysis], folder.resolve('model.h5ad')] }
+    def enriched = PATHSIEVE_ENRICH(onFinalModel(ch_models, 'enrich'))
+    def survived = PATHSIEVE_SURVIVAL(onFinalModel(ch_models, 'survival'))
     def reported = PATHSIEVE_REPORT(enriched.dataset.mix(survived.dataset).map { meta, dataset -> taskInput(meta, [dataset], [:], []) })
 
     def ch_versions = imported.versions.mix(
@@ -58,10 +57,23 @@ workflow PATHSIEVE {
         survived.versions,
         reported.versions,
     )
-    saveVersions(ch_versions, file(settings.execution.outdir).resolve('pipeline_info'))
+    saveVersions(ch_versions, file(analyses.first().execution.outdir).resolve('pipeline_info'))
 
     emit:
     compared.folder // [meta, folder]
+}
+
+def metaOf(analysis, id) {
+    return [id: id, analysis: analysis.name, seed: analysis.execution.seed]
+}
+
+def optionsOf(analysis) {
+    return analysis.comparison.findAll { name, _value -> name != 'recipe_files' }
+}
+
+// A task that may read any file that the recipes name.
+def comparing(analysis, id, cohort, options) {
+    return taskInput(metaOf(analysis, id), [cohort], options, filesIn([analysis.grid, analysis.comparison.recipe_files]))
 }
 
 // PLINK's .bed and .pgen files are read with the files beside them.
@@ -72,9 +84,12 @@ def companionsOf(cohort) {
         .findAll { path -> path.exists() }
 }
 
-// The task of a tool to run on the final model. `asked` is its options, true, or nothing.
-def analysisOf(ch_model, meta, asked) {
-    return ch_model
-        .filter { _model -> asked as boolean }
-        .map { model -> taskInput(meta, [model], asked instanceof Map ? asked : [:], []) }
+// The tasks of a tool whose parameter asks for it, by holding its options or true.
+def onFinalModel(ch_models, tool) {
+    return ch_models
+        .filter { analysis, _model -> analysis.final_model[tool] as boolean }
+        .map { analysis, model ->
+            def asked = analysis.final_model[tool]
+            taskInput(metaOf(analysis, tool), [model], asked instanceof Map ? asked : [:], [])
+        }
 }

@@ -1,7 +1,7 @@
 # Build from the checkout: rattler-build build --recipe packaging/conda -c conda-forge
 package:
   name: pathsieve
-  version: "0.1.0"
+  version: "0.2.0"
 
 source:
   path: ../..
@@ -20,7 +20,9 @@ requirements:
     - python 3.13.*
     - anndata >=0.12
     - click >=8.2
+    - filelock >=3.13
     - h5py >=3.12
+    - imbalanced-learn >=0.14.2
     - lightgbm >=4.5
     - numba >=0.62
     - numpy >=2.0
@@ -34,7 +36,9 @@ requirements:
     - python
     - anndata >=0.12
     - click >=8.2
+    - filelock >=3.13
     - h5py >=3.12
+    - imbalanced-learn >=0.14.2
     - jinja2 >=3.1
     - lightgbm >=4.5
     - matplotlib-base >=3.9

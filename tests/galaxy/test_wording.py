@@ -18,8 +18,8 @@ UNSPOKEN = ("shared/pathsieve/cli", "shared/pathsieve/generate", "shared/pathsie
 
 
 def flags_in(text):
-    """Those of another program are quoted with its name, and a recipe to be typed is in single quotes."""
-    ours = re.sub(r"`(plink2?|bcftools) [^`]*`|(?<!\w)'[^'\n]*'", "", text)
+    """Those of another program are quoted with its name, and a recipe to be typed keeps its own."""
+    ours = re.sub(r"`(plink2?|bcftools) [^`]*`|\*Recipe as text\* `[^`]*`|(?<!\w)'[^'\n]*'", "", text)
     return re.findall(r"(?<![\w-])--[a-z][\w-]*", ours)
 
 
@@ -50,7 +50,8 @@ def test_no_message_in_the_source_leaves_a_flag_for_a_galaxy_user():
         if flags_in(text)
     ]
     assert len(messages) > 100
-    assert [(name, text) for name, text in messages if flags_in(FormWording().worded(text, "run"))] == []
+    left = [f"{name}: {text}" for name, text in messages if flags_in(FormWording().worded(text, "run"))]
+    assert not left, "\n".join(left)
 
 
 def test_no_form_shows_a_flag():

@@ -33,7 +33,7 @@ class _Groovy(Template):
 # Reading `task.maxRetries` here would make Nextflow settle the error strategy before the task runs.
 _MODULE = _Groovy(r'''// @notice
 process @process {
-    tag "${meta.id}"
+    tag "${[meta.analysis, meta.id].findAll().join(' ')}"
     label '@label'
 
     conda 'pathsieve=@version'

@@ -41,6 +41,10 @@ def schema() -> Rule:
             for name in pipelines.NEXTFLOW_ANALYSES
         },
         "execution": {
+            "sheet": {
+                **_FILE,
+                "description": "A CSV or TSV file of several analyses: their `name`, and what differs.",
+            },
             "seed": {"type": "integer", "description": "Seed of all randomness.", "default": DEFAULT_SEED},
             "outdir": _text("The folder for the results.", "results"),
             "max_cpus": {

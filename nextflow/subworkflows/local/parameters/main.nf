@@ -1,18 +1,40 @@
 // Check the parameters against nextflow_schema.json before any task starts.
 
-// The parameters that were given, by group and in their declared types. All mistakes are told at once.
-def checkedParameters(given, schema) {
+// Each analysis, with its parameters by group and in their declared types. All mistakes are told at once.
+def checkedAnalyses(given, schema) {
     def groups = schema['$defs'].collectEntries { name, group -> [name, group['properties']] }
     def rules = groups.values().sum()
     def problems = repeatedParameters()
-    def settings = checkedObject('', withoutOthers(given, rules), rules, problems)
-    if (!problems) {
-        problems.addAll(conflicts(settings, groups))
+    def common = checkedObject('', withoutOthers(given, rules), rules, problems)
+    def rows = common.sheet ? sheetRows(common.sheet, groups.execution.keySet(), problems) : ['': [:]]
+    def isSound = problems.isEmpty()
+    def analyses = rows.collect { name, cells ->
+        def own = []
+        def settings = common + checkedObject('', cells, rules, own)
+        problems.addAll((own || !isSound ? own : conflicts(settings, groups, file(common.outdir).resolve(name))).collect { problem -> name ? "${name}: ${problem}" : problem })
+        groups.collectEntries { title, group -> [title, settings.subMap(group.keySet())] } + [name: name]
     }
     if (problems) {
         error("Check the parameters, which --help lists:\n" + problems.collect { problem -> "  * ${problem}" }.join('\n'))
     }
-    return groups.collectEntries { name, group -> [name, settings.subMap(group.keySet())] }
+    return analyses
+}
+
+// The filled cells of each row, by the row's name.
+def sheetRows(sheet, sharedByAll, problems) {
+    def text = sheet.getText('UTF-8').replace('\uFEFF', '')
+    def rows = text.splitCsv(header: true, quote: '"', strip: true, sep: sheet.extension == 'csv' ? ',' : '\t')
+        .collect { row -> row.findAll { _column, cell -> cell } }
+        .findAll()
+    def names = rows.collect { row -> row.name ?: '' }
+    if (!rows || names.any { name -> !(name ==~ /\w[\w-]*/) || name == 'pipeline_info' || names.count(name) > 1 }) {
+        problems << "--sheet needs a column called name, with a different name of letters, digits, _ and - in each row."
+        return [:]
+    }
+    rows.collectMany { row -> row.keySet() }.unique().intersect(sharedByAll).each { column ->
+        problems << "--${column} is the same for all analyses, so it cannot be a column of --sheet."
+    }
+    return rows.collectEntries { row -> [row.name, row.findAll { column, _cell -> column != 'name' }] }
 }
 
 // The names of the parameters on the command line. Text in quotes is a value.
@@ -56,7 +78,7 @@ def helpText(schema) {
     return sections.join('\n\n')
 }
 
-def conflicts(settings, groups) {
+def conflicts(settings, groups, folder) {
     def found = []
     def importing = settings.keySet().findAll { name -> name != 'input' && groups.cohort.containsKey(name) }
     if (settings.input && importing) {
@@ -68,7 +90,7 @@ def conflicts(settings, groups) {
     else if (!settings.input && !settings.outcome && !settings.time) {
         found << 'Name the column to predict with --outcome, or with --time and --event.'
     }
-    def replaced = (['comparison', 'final_model'] + (settings.input ? [] : ['cohort.h5ad'])).collect { name -> file(settings.outdir).resolve(name).normalize() }
+    def replaced = (['comparison', 'final_model'] + (settings.input ? [] : ['cohort.h5ad'])).collect { name -> folder.resolve(name).normalize() }
     filesIn(settings).findAll { path -> replaced.any { output -> path.normalize().startsWith(output) } }.each { path ->
         found << "The results would replace ${path}, which is also an input. Choose another --outdir."
     }
@@ -129,7 +151,7 @@ def converted(text, rule) {
     if (rule.format == 'named-file-path') {
         def parts = text.split('=', 2)
         def path = parts.size() == 2 ? converted(parts[1], [format: 'file-path']) : null
-        return path ? [(parts[0]): path].entrySet().first() : null
+        return path ? [name: parts[0], namedFile: path] : null
     }
     if ('boolean' in types) {
         return ['true': true, 'false': false][text.toLowerCase()]
@@ -173,6 +195,6 @@ def filesIn(value) {
     if (value instanceof Path) {
         return [value]
     }
-    def parts = value instanceof Map.Entry ? [value.value] : value instanceof Map ? value.values() : value instanceof List ? value : []
+    def parts = value instanceof Map ? value.values() : value instanceof List ? value : []
     return parts.collectMany { part -> filesIn(part) }
 }

@@ -10,10 +10,13 @@ def saveVersions(ch_versions, folder) {
 }
 
 // Publishing replaces whole files and folders, so stop if that would cost one that we did not write.
-def claimResults(outdir, importsCohort) {
+def claimResults(outdir, analyses) {
     def mark = outdir.resolve('pipeline_info/failures.txt')
-    def published = (['final_model'] + (importsCohort ? ['cohort.h5ad'] : [])).collect { name -> outdir.resolve(name) }
-    def foreign = (mark.exists() ? [] : published.findAll { path -> path.exists() }) + usersFilesIn(outdir.resolve('comparison'))
+    def foreign = analyses.collectMany { analysis ->
+        def folder = outdir.resolve(analysis.name)
+        def published = (['final_model'] + (analysis.cohort.input ? [] : ['cohort.h5ad'])).collect { name -> folder.resolve(name) }
+        (mark.exists() ? [] : published.findAll { path -> path.exists() }) + usersFilesIn(folder.resolve('comparison'))
+    }
     if (foreign) {
         error("The results would replace what the pipeline did not write, or what has changed since: ${foreign.take(5).join(', ')}. Choose another --outdir, or move those away.")
     }

@@ -16,8 +16,8 @@ def asOption(value) {
 }
 
 def byName(value) {
-    if (value instanceof Map.Entry) {
-        return "${value.key}=${byName(value.value)}".toString()
+    if (value instanceof Map && value.namedFile) {
+        return "${value.name}=${value.namedFile.name}".toString()
     }
     if (value instanceof Map) {
         return value.collectEntries { name, item -> [name, byName(item)] }

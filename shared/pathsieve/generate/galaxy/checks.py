@@ -27,7 +27,7 @@ def input_file(tool: Tool) -> str:
 
 
 def tests_of(wrapped: Wrapped, inputs: Node) -> Node:
-    """The example; and if the tool takes columns, an awkward name that its error must repeat unchanged."""
+    """The example; and if it names a column, an awkward name that its error must repeat unchanged."""
     tool = wrapped.tools[0]
     given: dict[str, Any] = {INPUT: input_file(tool)}
     for part in wrapped.tools:
@@ -42,7 +42,7 @@ def tests_of(wrapped: Wrapped, inputs: Node) -> Node:
     fields = _filled(inputs, _picked(wrapped, given))
     no_flags = node("assert_stdout", node("has_text_matching", expression=r"(^|\s)--[a-z]", negate=True))
     tests = [node("test", *fields, *expected, no_flags, expect_num_outputs=len(expected))]
-    column = next((p for p in tool.parameters if p.option.column_of and not p.option.advanced), None)
+    column = next((p for p in tool.parameters if p.option.column_of and p.name in given), None)
     if column:
         fields = _filled(inputs, _typed(wrapped, {**given, column.name: AWKWARD_NAME}))
         ending = re.escape(AWKWARD_NAME.partition(" ")[2]).replace("\\ ", " ")

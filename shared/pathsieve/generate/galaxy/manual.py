@@ -8,7 +8,7 @@ from typing import Any
 
 from pathsieve.declarations import citations
 from pathsieve.declarations.commands import OUTCOME_KINDS, Declaration
-from pathsieve.declarations.options import FILE_KINDS
+from pathsieve.declarations.options import FILE_KINDS, as_list
 from pathsieve.declare import Citation, Tool
 from pathsieve.generate.galaxy.markup import Node, Verbatim, node, spell
 from pathsieve.generate.galaxy.results import all_outputs
@@ -89,11 +89,15 @@ def _example(wrapped: Wrapped) -> list[str]:
 
 def _settings(tool: Tool, given: Mapping[str, Any]) -> list[str]:
     return [
-        f"*{parameter.label}* ``{' '.join(value) if isinstance(value, tuple) else spell(value)}``"
+        f"*{parameter.label}* ``{_as_typed(value)}``"
         for parameter in tool.parameters
         if (value := given.get(parameter.name)) is not None
         and not (parameter.name == "format" and is_run_for_each_format(tool))
     ]
+
+
+def _as_typed(value: Any) -> str:
+    return ", ".join(map(spell, as_list(value)))
 
 
 def _citation(source: Citation) -> Node:

@@ -19,7 +19,7 @@ input:
         "l1_ratio": "The lasso's share of the elastic net's penalty; the rest is ridge. [with --model elastic-net, random-elastic-net; default: 0.5]"
         "trees": "Numbers of trees to try. By default 500 for forests, and 5 to 200 for boosting. [with --model extra-trees, gradient-boosting, lightgbm, random-forest]"
         "split_features": "Numbers of terms drawn for each split (mtry) to try. By default 1/2, 1 and 2 times the square root of the number of terms, or for a continuous outcome 1/12, 1/6 and 1/3 of them. [with --model extra-trees, random-forest]"
-        "min_leaf": "The fewest rows in a leaf. By default 5, but 1 in a forest for a binary outcome. [with --model extra-trees, gradient-boosting, lightgbm, random-forest]"
+        "min_leaf": "The fewest rows in a leaf. By default 5, but 1 in a forest for classes. [with --model extra-trees, gradient-boosting, lightgbm, random-forest]"
         "ridge_tuning": "How generalized ridge chooses its penalty. gcv is the published way, for continuous outcomes; it overfits after a filter or screen, which folds do again. auto is gcv where that is safe. [with --model generalized-ridge; default: auto]"
         "depth": "Depths of tree to try. By default 1 and 3. [with --model gradient-boosting]"
         "learning_rate": "The share of each tree that boosting adds. [with --model gradient-boosting, lightgbm; default: 0.1]"

@@ -13,7 +13,7 @@ input:
       description: "The tool's options by name. They reach it as JSON."
       keys:
         "method": "How features are scored. [default: correlation]"
-        "top": "How many features to keep. [default: 3000]"
+        "top": "How many features to keep, of each assay if there are several. [default: 3000]"
         "exclude": "Features never to keep, such as those that define the outcome."
   - files:
       type: file

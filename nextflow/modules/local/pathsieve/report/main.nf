@@ -1,10 +1,10 @@
 // Generated from the declarations by `python -m pathsieve.generate nextflow`.
 process PATHSIEVE_REPORT {
-    tag "${meta.id}"
+    tag "${[meta.analysis, meta.id].findAll().join(' ')}"
     label 'process_low'
 
-    conda 'pathsieve=0.1.0'
-    container 'pathsieve:0.1.0'
+    conda 'pathsieve=0.2.0'
+    container 'pathsieve:0.2.0'
 
     input:
     tuple val(meta), path(datasets, stageAs: 'input*.h5ad'), val(options), path(files)
@@ -44,6 +44,6 @@ process PATHSIEVE_REPORT {
     stub:
     """
     touch ${task.ext.prefix ?: meta.id}.${options.format ?: 'html'}
-    printf '"%s":\\n    pathsieve: 0.1.0\\n' '${task.process}' > versions.yml
+    printf '"%s":\\n    pathsieve: 0.2.0\\n' '${task.process}' > versions.yml
     """
 }
