@@ -27,7 +27,7 @@ cat earlier.txt
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="expression" type="data" format="tabular,csv,txt,xlsx,h5ad,data" multiple="true" optional="true" label="Expression values" help="Expression values: a table, workbook, h5ad, GCT, GEO series matrix or SOFT file, or a GDC archive. Several files are put together as more samples."/>
+        <param name="expression" type="data" format="tabular,csv,txt,xlsx,h5ad,data" multiple="true" optional="true" label="Expression values" help="Expression values: a table, workbook, h5ad, GCT, GEO series matrix or SOFT file, or a GDC archive. Several files, such as salmon's or STAR's for each sample, are put together as more samples; they must be on one scale."/>
         <param name="clinical" type="data" format="tabular,csv,txt,xlsx,h5ad,data" optional="true" label="Clinical table" help="What is known of the samples or patients: a table, workbook, CLS or GEO file."/>
         <conditional name="columns">
             <param name="columns_by" type="select" label="How to name columns" help="The lists fill once a table of type tabular or csv is chosen above. For a workbook, a GEO file or a compressed table, type the names.">
@@ -37,11 +37,11 @@ cat earlier.txt
             <when value="list">
                 <param name="outcome" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Outcome column" help="The column to predict. Without an outcome, the file is for pathsieve predict."/>
                 <expand macro="positive_field"/>
-                <param name="time" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome."/>
+                <param name="time" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome. Name two if the time to the event and the time to the last contact are kept apart, as in days_to_death,days_to_last_follow_up."/>
                 <param name="event" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Event column" help="The column that tells an event (1, yes, dead) from censoring (0, no, alive)."/>
                 <param name="covariates" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Covariates" help="Clinical columns to use beside the features."/>
                 <section name="more" title="More columns" expanded="false">
-                    <param name="group" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode or a column tells it; 'none' turns that off."/>
+                    <param name="group" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode, a column or near-identical values tell it; 'none' turns that off."/>
                     <param name="sample_column" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Column of sample names" help="The column of sample names. By default the one that matches best."/>
                     <param name="categorical" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Columns to treat as categories" help="Columns whose values are categories just as written, numbers too."/>
                 </section>
@@ -51,7 +51,7 @@ cat earlier.txt
                     <expand macro="unchanged"/>
                 </param>
                 <expand macro="positive_field"/>
-                <param name="time" type="text" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome.">
+                <param name="time" type="text" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome. Name two if the time to the event and the time to the last contact are kept apart, as in days_to_death,days_to_last_follow_up. Put commas between names, and a backslash before a comma within one.">
                     <expand macro="unchanged"/>
                 </param>
                 <param name="event" type="text" optional="true" label="Event column" help="The column that tells an event (1, yes, dead) from censoring (0, no, alive).">
@@ -61,7 +61,7 @@ cat earlier.txt
                     <expand macro="unchanged"/>
                 </param>
                 <section name="more" title="More columns" expanded="false">
-                    <param name="group" type="text" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode or a column tells it; 'none' turns that off.">
+                    <param name="group" type="text" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode, a column or near-identical values tell it; 'none' turns that off.">
                         <expand macro="unchanged"/>
                     </param>
                     <param name="sample_column" type="text" optional="true" label="Column of sample names" help="The column of sample names. By default the one that matches best.">
@@ -81,6 +81,12 @@ cat earlier.txt
             <option value="go-mf">go-mf</option>
         </param>
         <param name="gene_sets" type="data" format="tabular,txt,gz" multiple="true" optional="true" label="Gene sets: your own files" help="Used together with any that are chosen above."/>
+        <param name="validate" type="data" format="h5ad" multiple="true" optional="true" label="Validation cohorts" help="Another study, imported with the same outcome. Models use only the features that all cohorts share, and pathsieve run scores them in each study, aligned if it is on another scale.">
+            <options options_filter_attribute="metadata.title">
+                <filter type="add_value" value="cohort"/>
+                <filter type="add_value" value="None"/>
+            </options>
+        </param>
         <section name="files" title="More files, and how to read them" expanded="false">
             <param name="genotypes" type="data" format="vcf,data" multiple="true" optional="true" label="Genotypes" help="Genotypes, in place of expression: PLINK .bed, .pgen or .raw, VCF or BCF; calls or imputed dosages. Several files, such as one for each chromosome, are put together as more variants."/>
             <repeat name="assay_list" title="Further assays">
@@ -121,6 +127,21 @@ cat earlier.txt
             <param name="missing" type="text" optional="true" label="Spellings of a missing value" help="More spellings of a missing clinical value, such as unknown or -9. Put commas between names, and a backslash before a comma within one.">
                 <expand macro="unchanged"/>
             </param>
+            <param name="not_missing" type="text" optional="true" label="Codes that are real values" help="Numbers that are real values, though they look like a code for missing, such as -9 or 999. Give numbers with commas between them.">
+                <validator type="regex" message="Give numbers with commas between them.">^( *(-?[\d.]+([eE][-+]?\d+)?) *(,|$))*$</validator>
+            </param>
+            <param name="measure" type="text" optional="true" label="Measure to read" help="Which measure to read, where a file has several for each sample: TPM, or LFQ intensity. By default counts, or normalised intensities.">
+                <expand macro="unchanged"/>
+            </param>
+            <param name="layer" type="text" optional="true" label="Layer of an h5ad file" help="Which values of an h5ad file to read: X, raw or the name of a layer. By default X.">
+                <expand macro="unchanged"/>
+            </param>
+            <param name="encoding" type="text" value="utf-8" optional="false" label="Encoding of the text files" help="How the text files are encoded. Excel on Windows writes windows-1252 for 'CSV', and utf-16 for 'Unicode Text'.">
+                <expand macro="unchanged"/>
+            </param>
+            <param name="clinical_encoding" type="text" optional="true" label="Encoding of the clinical tables alone" help="How the clinical tables are encoded, if not as the other files.">
+                <expand macro="unchanged"/>
+            </param>
             <param name="keep" type="data" format="txt" optional="true" label="List of samples to keep" help="Keep only the samples listed in this file, one a line."/>
             <param name="prefer_normal" type="boolean" checked="false" label="Keep the normal sample of each pair" help="Of a patient with tumour and normal samples, keep only the normal."/>
             <param name="bim" type="data" format="txt" multiple="true" optional="true" label="PLINK .bim or .pvar file" help="The .bim or .pvar file, if not beside the genotypes; one for each genotype file."/>
@@ -157,6 +178,9 @@ cat earlier.txt
             <param name="repeats" type="integer" value="" min="1" optional="true" label="Repeats" help="Times to split afresh; 1 with folds and 10 with a test fraction.">
                 <validator type="in_range" max="1000"/>
             </param>
+            <param name="leave_out" type="text" optional="true" label="Leave out one study at a time" help="For pooled studies, instead of folds: the clinical column that names each sample's study or batch. Each is held out in turn, so a model gains nothing by recognising it.">
+                <expand macro="unchanged"/>
+            </param>
             <param name="horizon" type="float" value="" optional="true" label="Horizon" help="For survival, the time at which each patient's chance of surviving is given, in the unit of the follow-up times. By default a round time near the median follow-up.">
                 <validator type="in_range" min="0" exclude_min="true"/>
             </param>
@@ -165,18 +189,22 @@ cat earlier.txt
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Imported cohort from ${tool.name} on ${on_string}"/>
         <collection name="more" type="list" label="More tables from ${tool.name} on ${on_string}">
-            <discover_datasets pattern="(?!(metrics\.tsv)$)(?P&lt;designation&gt;[^.].*)\.tsv$" format="tabular" directory="results"/>
+            <discover_datasets pattern="(?!(pathways\.tsv|validation\.tsv|metrics\.tsv)$)(?P&lt;designation&gt;[^.].*)\.tsv$" format="tabular" directory="results"/>
         </collection>
         <data name="cross_validation_h5ad" format="h5ad" from_work_dir="results/cross-validation.h5ad" label="Cross-validation from ${tool.name} on ${on_string}"/>
         <data name="model_h5ad" format="h5ad" from_work_dir="results/model.h5ad" label="Fitted model from ${tool.name} on ${on_string}"/>
         <data name="metrics_tsv" format="tabular" from_work_dir="results/metrics.tsv" label="Metrics from ${tool.name} on ${on_string}"/>
+        <data name="validation_tsv" format="tabular" from_work_dir="results/validation.tsv" label="Validation from ${tool.name} on ${on_string}">
+            <filter>validate</filter>
+        </data>
+        <data name="pathways_tsv" format="tabular" from_work_dir="results/pathways.tsv" label="Pathways from ${tool.name} on ${on_string}"/>
         <data name="report_pdf" format="pdf" from_work_dir="results/report.pdf" label="Report (PDF) from ${tool.name} on ${on_string}"/>
         <data name="report_html" format="html" from_work_dir="results/report.html" label="Report (web page) from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="7">
+        <test expect_num_outputs="8">
             <param name="expression" value="expression.tsv.gz"/>
             <param name="clinical" value="clinical.tsv"/>
             <conditional name="columns">
@@ -211,6 +239,12 @@ cat earlier.txt
             <output name="report_pdf" ftype="pdf">
                 <assert_contents>
                     <has_text text="%PDF-"/>
+                </assert_contents>
+            </output>
+            <output name="pathways_tsv" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines min="2"/>
+                    <has_n_columns min="2"/>
                 </assert_contents>
             </output>
             <output name="metrics_tsv" ftype="tabular">
@@ -264,7 +298,8 @@ Turn expression, genotype and clinical files into a dataset.
 
 Files are taken as the portals give them, gzipped or not, and are told apart by content. Samples are
 matched to the clinical table by name or TCGA barcode; those with no outcome are dropped. Whatever is
-dropped, merged or renamed is counted in a warning.
+dropped, merged or renamed is counted in a warning. Samples of one person are kept in one fold, and a
+survival outcome takes one tumour sample for each patient.
 
 Compare recipes, fit the best on all samples, and write a report and tables.
 
@@ -272,15 +307,20 @@ With no recipe given, it tests the Hallmark and Reactome pathways and fits the b
 normalising raw counts or checking genotypes: impute, then pathway-map, then pathway-test, then fit-model ("Model" set to blend). Start with ``report.html``; ``model.h5ad`` is for pathsieve predict. An interrupted run resumes
 from its finished splits when it is given the same folder again.
 
+With "Validation cohorts", the best recipe is still chosen by the folds alone. It and the baselines are then
+scored in each other study, in ``validation.tsv``.
+
 **Output**
 
 - report (web page)
 - report (PDF)
+- pathways
+- validation
 - metrics
 - fitted model
 - cross-validation
 - more tables
-- dataset
+- imported cohort
 
 Click a result's name in the history for a summary and any warnings. Open the report. The fitted model is for pathsieve predict.
 

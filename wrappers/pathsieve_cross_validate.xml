@@ -55,11 +55,20 @@ pathsieve cross-validate
         <param name="repeats" type="integer" value="" min="1" optional="true" label="Repeats" help="Times to split afresh; 1 with folds and 10 with a test fraction.">
             <validator type="in_range" max="1000"/>
         </param>
+        <param name="validate" type="data" format="h5ad" multiple="true" optional="true" label="Validation cohorts" help="Another study, imported with the same outcome. Models use only the features that all cohorts share, and pathsieve run scores them in each study, aligned if it is on another scale.">
+            <options options_filter_attribute="metadata.title">
+                <filter type="add_value" value="cohort"/>
+                <filter type="add_value" value="None"/>
+            </options>
+        </param>
         <param name="horizon" type="float" value="" optional="true" label="Horizon" help="For survival, the time at which each patient's chance of surviving is given, in the unit of the follow-up times. By default a round time near the median follow-up.">
             <validator type="in_range" min="0" exclude_min="true"/>
         </param>
         <param name="baselines" type="boolean" checked="true" label="Compare with baselines" help="Also score the covariates alone, plain ridge and lasso on all features, and each assay by itself."/>
         <section name="advanced" title="Advanced options" expanded="false">
+            <param name="leave_out" type="text" optional="true" label="Leave out one study at a time" help="For pooled studies, instead of folds: the clinical column that names each sample's study or batch. Each is held out in turn, so a model gains nothing by recognising it.">
+                <expand macro="unchanged"/>
+            </param>
             <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>

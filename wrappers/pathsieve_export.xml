@@ -26,6 +26,7 @@ pathsieve export
                 <option value="clumps">clumps: each lead SNP, with the linked SNPs that it stands for</option>
                 <option value="copy-number-scores">copy-number-scores: how strongly each gene's copy number drives expression</option>
                 <option value="comparison-notes">comparison-notes: what was decided for you, such as a normalisation</option>
+                <option value="confounding">confounding: the batches or studies that predict the outcome by themselves</option>
                 <option value="fits">fits: each fit's time, size, warnings and errors</option>
                 <option value="selections">selections: the pathways, features and interactions that each fit used</option>
                 <option value="enrichment">enrichment: the gene sets that hold more of the selected genes than chance would</option>
@@ -46,6 +47,9 @@ pathsieve export
                 <option value="genes">genes: each gene's adjusted difference or log hazard ratio, with its p-value</option>
                 <option value="pathway-interactions">pathway-interactions: whether a pathway's effect depends on a covariate</option>
                 <option value="synthetic-quality">synthetic-quality: how well the generated samples resemble real ones</option>
+                <option value="validation">validation: each recipe's metrics in each validation cohort</option>
+                <option value="validation-predictions">validation-predictions: the predictions for the validation cohorts</option>
+                <option value="validation-cohorts">validation-cohorts: each validation cohort's size, and whether it was aligned</option>
                 <option value="truth">truth: the pathways, genes and interactions that were planted</option>
                 <option value="set-tests">set-tests: each tested set's p-value, and whether it was selected</option>
                 <option value="qc">qc: how many SNPs and samples failed each check</option>
@@ -64,6 +68,7 @@ pathsieve export
             <when value="clumps"/>
             <when value="copy-number-scores"/>
             <when value="comparison-notes"/>
+            <when value="confounding"/>
             <when value="fits"/>
             <when value="selections"/>
             <when value="enrichment"/>
@@ -84,6 +89,9 @@ pathsieve export
             <when value="genes"/>
             <when value="pathway-interactions"/>
             <when value="synthetic-quality"/>
+            <when value="validation"/>
+            <when value="validation-predictions"/>
+            <when value="validation-cohorts"/>
             <when value="truth"/>
             <when value="set-tests"/>
             <when value="qc"/>

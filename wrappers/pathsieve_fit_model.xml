@@ -27,7 +27,7 @@
             </param>
         </xml>
         <xml name="bootstraps_field">
-            <param name="bootstraps" type="integer" value="500" min="10" label="Bootstraps" help="Bootstrap fits in each of the two stages.">
+            <param name="bootstraps" type="integer" value="500" min="10" label="Bootstraps" help="Bootstrap fits in each of the two stages. The first gets more if terms would be drawn too seldom.">
                 <validator type="in_range" max="100000"/>
             </param>
         </xml>

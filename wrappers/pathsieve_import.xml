@@ -20,7 +20,7 @@ pathsieve import
     ]]></command>
     <expand macro="form"/>
     <inputs>
-        <param name="expression" type="data" format="tabular,csv,txt,xlsx,h5ad,data" multiple="true" optional="true" label="Expression values" help="Expression values: a table, workbook, h5ad, GCT, GEO series matrix or SOFT file, or a GDC archive. Several files are put together as more samples."/>
+        <param name="expression" type="data" format="tabular,csv,txt,xlsx,h5ad,data" multiple="true" optional="true" label="Expression values" help="Expression values: a table, workbook, h5ad, GCT, GEO series matrix or SOFT file, or a GDC archive. Several files, such as salmon's or STAR's for each sample, are put together as more samples; they must be on one scale."/>
         <param name="genotypes" type="data" format="vcf,data" multiple="true" optional="true" label="Genotypes" help="Genotypes, in place of expression: PLINK .bed, .pgen or .raw, VCF or BCF; calls or imputed dosages. Several files, such as one for each chromosome, are put together as more variants."/>
         <repeat name="assay_list" title="Further assays">
             <param name="assay" type="data" format="tabular,csv,txt,xlsx,h5ad,data" label="Further assays" help="Another kind of measurement of the same samples to predict from. A sample that lacks it stays, with gaps that pathsieve impute fills."/>
@@ -38,10 +38,10 @@ pathsieve import
             <when value="list">
                 <param name="outcome" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Outcome column" help="The column to predict. Without an outcome, the file is for pathsieve predict."/>
                 <expand macro="positive_field"/>
-                <param name="time" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome."/>
+                <param name="time" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome. Name two if the time to the event and the time to the last contact are kept apart, as in days_to_death,days_to_last_follow_up."/>
                 <param name="event" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Event column" help="The column that tells an event (1, yes, dead) from censoring (0, no, alive)."/>
                 <param name="covariates" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Covariates" help="Clinical columns to use beside the features."/>
-                <param name="group" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode or a column tells it; 'none' turns that off."/>
+                <param name="group" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode, a column or near-identical values tell it; 'none' turns that off."/>
                 <section name="more" title="More columns" expanded="false">
                     <param name="sample_column" type="data_column" data_ref="clinical" use_header_names="true" optional="true" label="Column of sample names" help="The column of sample names. By default the one that matches best."/>
                     <param name="categorical" type="data_column" data_ref="clinical" use_header_names="true" multiple="true" optional="true" label="Columns to treat as categories" help="Columns whose values are categories just as written, numbers too."/>
@@ -52,7 +52,7 @@ pathsieve import
                     <expand macro="unchanged"/>
                 </param>
                 <expand macro="positive_field"/>
-                <param name="time" type="text" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome.">
+                <param name="time" type="text" optional="true" label="Follow-up time column" help="The column of follow-up times, for a survival outcome. Name two if the time to the event and the time to the last contact are kept apart, as in days_to_death,days_to_last_follow_up. Put commas between names, and a backslash before a comma within one.">
                     <expand macro="unchanged"/>
                 </param>
                 <param name="event" type="text" optional="true" label="Event column" help="The column that tells an event (1, yes, dead) from censoring (0, no, alive).">
@@ -61,7 +61,7 @@ pathsieve import
                 <param name="covariates" type="text" optional="true" label="Covariates" help="Clinical columns to use beside the features. Put commas between names, and a backslash before a comma within one.">
                     <expand macro="unchanged"/>
                 </param>
-                <param name="group" type="text" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode or a column tells it; 'none' turns that off.">
+                <param name="group" type="text" optional="true" label="Patient or group column" help="The column whose samples must stay in one fold. By default the patient, where a barcode, a column or near-identical values tell it; 'none' turns that off.">
                     <expand macro="unchanged"/>
                 </param>
                 <section name="more" title="More columns" expanded="false">
@@ -106,6 +106,21 @@ pathsieve import
             <param name="missing" type="text" optional="true" label="Spellings of a missing value" help="More spellings of a missing clinical value, such as unknown or -9. Put commas between names, and a backslash before a comma within one.">
                 <expand macro="unchanged"/>
             </param>
+            <param name="not_missing" type="text" optional="true" label="Codes that are real values" help="Numbers that are real values, though they look like a code for missing, such as -9 or 999. Give numbers with commas between them.">
+                <validator type="regex" message="Give numbers with commas between them.">^( *(-?[\d.]+([eE][-+]?\d+)?) *(,|$))*$</validator>
+            </param>
+            <param name="measure" type="text" optional="true" label="Measure to read" help="Which measure to read, where a file has several for each sample: TPM, or LFQ intensity. By default counts, or normalised intensities.">
+                <expand macro="unchanged"/>
+            </param>
+            <param name="layer" type="text" optional="true" label="Layer of an h5ad file" help="Which values of an h5ad file to read: X, raw or the name of a layer. By default X.">
+                <expand macro="unchanged"/>
+            </param>
+            <param name="encoding" type="text" value="utf-8" optional="false" label="Encoding of the text files" help="How the text files are encoded. Excel on Windows writes windows-1252 for 'CSV', and utf-16 for 'Unicode Text'.">
+                <expand macro="unchanged"/>
+            </param>
+            <param name="clinical_encoding" type="text" optional="true" label="Encoding of the clinical tables alone" help="How the clinical tables are encoded, if not as the other files.">
+                <expand macro="unchanged"/>
+            </param>
             <param name="keep" type="data" format="txt" optional="true" label="List of samples to keep" help="Keep only the samples listed in this file, one a line."/>
             <param name="prefer_normal" type="boolean" checked="false" label="Keep the normal sample of each pair" help="Of a patient with tumour and normal samples, keep only the normal."/>
             <param name="bim" type="data" format="txt" multiple="true" optional="true" label="PLINK .bim or .pvar file" help="The .bim or .pvar file, if not beside the genotypes; one for each genotype file."/>
@@ -119,7 +134,7 @@ pathsieve import
         </section>
     </inputs>
     <outputs>
-        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
+        <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Imported cohort from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -168,13 +183,14 @@ Turn expression, genotype and clinical files into a dataset.
 
 Files are taken as the portals give them, gzipped or not, and are told apart by content. Samples are
 matched to the clinical table by name or TCGA barcode; those with no outcome are dropped. Whatever is
-dropped, merged or renamed is counted in a warning.
+dropped, merged or renamed is counted in a warning. Samples of one person are kept in one fold, and a
+survival outcome takes one tumour sample for each patient.
 
 **Output**
 
-- dataset
+- imported cohort
 
-Click a result's name in the history for a summary and any warnings.
+Click a result's name in the history for a summary and any warnings. Give it to pathsieve run, or to pathsieve predict if these are new samples.
 
 A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 

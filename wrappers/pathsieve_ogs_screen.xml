@@ -18,6 +18,10 @@ pathsieve ogs-screen
     <expand macro="form"/>
     <inputs>
         <param name="input" type="data" format="h5ad" label="Dataset" help="The output of pathsieve import, or of any later step. It must have an outcome, and gene sets, and values on a log scale."/>
+        <param name="form" type="select" label="Form of the screen" help="The standard screen redoes an earlier filter in each fold, and lets a pathway enter through the mean of its genes. The published one does neither: it favours small pathways, and after a filter that used the outcome it selects some even from noise.">
+            <option value="standard" selected="true">standard</option>
+            <option value="published">published</option>
+        </param>
         <param name="penalty" type="select" label="Group penalty" help="The group lasso suits a signal spread over many pathways. Group MCP keeps fewer, and does better when a few hold all the signal.">
             <option value="lasso" selected="true">lasso</option>
             <option value="mcp">mcp</option>
@@ -56,9 +60,10 @@ pathsieve ogs-screen
 Select the pathways that predict the outcome.
 
 Fits the latent overlapping group lasso (or group MCP) to the candidate features, adjusted for the
-covariates. The penalty is chosen by cross-validation on real samples, with any earlier sampler done
-again in each fold. The features of the chosen pathways become ``selected``. If no pathway improves
-the prediction, none is selected, and a later model uses the covariates alone.
+covariates. The penalty is chosen by cross-validation on real samples, with any earlier filter or
+sampler done again in each fold. The features of the chosen pathways become ``selected``. If no pathway
+improves the prediction, none is selected, and a later model uses the covariates alone. With many
+classes, each is screened against the rest, and a model gets the pathways of all.
 
 Writes the tables ``pathways`` and ``selection-path``.
 

@@ -24,7 +24,7 @@ pathsieve pathifier
                 <option value="mean">mean</option>
             </param>
             <when value="curve">
-                <param name="reference" type="text" optional="true" label="Reference class" help="The class that deregulation is measured from: a label of the outcome, COLUMN=LABEL for another clinical column, or none. It can be left out if a class has a name like normal or control, or if the outcome has no classes.">
+                <param name="reference" type="text" optional="true" label="Reference class" help="The class that deregulation is measured from: a label of the outcome, COLUMN=LABEL for another clinical column, or none. It can be left out if a class has a name like normal or control, or if the outcome has no classes. auto takes such a class, or else the negative one.">
                     <expand macro="unchanged"/>
                 </param>
                 <param name="zero" type="select" label="Zero of the score" help="Measure from the curve's end, as R does, or both ways from the reference class's centroid.">

@@ -27,10 +27,17 @@ pathsieve pathway-test
     </inputs>
     <outputs>
         <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Dataset from ${tool.name} on ${on_string}"/>
+        <data name="table" format="tabular" from_work_dir="table.tsv" label="Table of pathways from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="1">
+        <test expect_num_outputs="2">
             <param name="input" value="impute_pathway-map_go_cc-gmt.h5ad" ftype="h5ad"/>
+            <output name="table" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines min="2"/>
+                    <has_n_columns min="2"/>
+                </assert_contents>
+            </output>
             <output name="output" ftype="h5ad">
                 <assert_contents>
                     <has_h5_keys keys="X,obs,var,uns/pathsieve/steps"/>
@@ -59,9 +66,10 @@ Nothing is selected, and a later model is not changed.
 
 **Output**
 
+- table of pathways
 - dataset
 
-Click a result's name in the history for a summary and any warnings.
+Click a result's name in the history for a summary and any warnings. Open the table of pathways, or give the dataset to pathsieve fit-model or pathsieve report.
 
 A dataset (h5ad) is made for the next pathsieve tool. To read one, use **pathsieve info**, **pathsieve export** or **pathsieve report**.
 

@@ -129,7 +129,7 @@ aegan
     Add minority rows decoded from a GAN that is trained on an autoencoder's codes.
 
     Needs the extra ``gan``. Training stops by itself, and the table ``synthetic-quality`` measures the
-    new rows. Inner folds get Gaussian rows with the same mean and covariance, which cost far less.
+    new rows.
 
     For binary and multiclass outcomes.
 

@@ -31,6 +31,12 @@ pathsieve run
             <option value="go-mf">go-mf</option>
         </param>
         <param name="gene_sets" type="data" format="tabular,txt,gz" multiple="true" optional="true" label="Gene sets: your own files" help="Used together with any that are chosen above."/>
+        <param name="validate" type="data" format="h5ad" multiple="true" optional="true" label="Validation cohorts" help="Another study, imported with the same outcome. Models use only the features that all cohorts share, and pathsieve run scores them in each study, aligned if it is on another scale.">
+            <options options_filter_attribute="metadata.title">
+                <filter type="add_value" value="cohort"/>
+                <filter type="add_value" value="None"/>
+            </options>
+        </param>
         <param name="preset" type="select" multiple="true" optional="true" label="Ready recipes" help="A ready recipe. The default one is used when no recipe is given; name it too, to set it beside others. The rest follow the papers: pathways and their interactions with covariates (ogs-gxe), pairs of genes (ogs-gxg), copy-number drivers, case-control genotypes (gwas), and pathway scores.">
             <option value="default">default</option>
             <option value="ogs-gxe">ogs-gxe</option>
@@ -60,21 +66,28 @@ pathsieve run
         </param>
         <param name="baselines" type="boolean" checked="true" label="Compare with baselines" help="Also score the covariates alone, plain ridge and lasso on all features, and each assay by itself."/>
         <section name="advanced" title="Advanced options" expanded="false">
+            <param name="leave_out" type="text" optional="true" label="Leave out one study at a time" help="For pooled studies, instead of folds: the clinical column that names each sample's study or batch. Each is held out in turn, so a model gains nothing by recognising it.">
+                <expand macro="unchanged"/>
+            </param>
             <param name="seed" type="integer" value="0" label="Random seed" help="The same seed and input give the same result."/>
         </section>
     </inputs>
     <outputs>
         <collection name="more" type="list" label="More tables from ${tool.name} on ${on_string}">
-            <discover_datasets pattern="(?!(metrics\.tsv)$)(?P&lt;designation&gt;[^.].*)\.tsv$" format="tabular" directory="results"/>
+            <discover_datasets pattern="(?!(pathways\.tsv|validation\.tsv|metrics\.tsv)$)(?P&lt;designation&gt;[^.].*)\.tsv$" format="tabular" directory="results"/>
         </collection>
         <data name="cross_validation_h5ad" format="h5ad" from_work_dir="results/cross-validation.h5ad" label="Cross-validation from ${tool.name} on ${on_string}"/>
         <data name="model_h5ad" format="h5ad" from_work_dir="results/model.h5ad" label="Fitted model from ${tool.name} on ${on_string}"/>
         <data name="metrics_tsv" format="tabular" from_work_dir="results/metrics.tsv" label="Metrics from ${tool.name} on ${on_string}"/>
+        <data name="validation_tsv" format="tabular" from_work_dir="results/validation.tsv" label="Validation from ${tool.name} on ${on_string}">
+            <filter>validate</filter>
+        </data>
+        <data name="pathways_tsv" format="tabular" from_work_dir="results/pathways.tsv" label="Pathways from ${tool.name} on ${on_string}"/>
         <data name="report_pdf" format="pdf" from_work_dir="results/report.pdf" label="Report (PDF) from ${tool.name} on ${on_string}"/>
         <data name="report_html" format="html" from_work_dir="results/report.html" label="Report (web page) from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <param name="input" value="cohort.h5ad" ftype="h5ad"/>
             <param name="gene_sets_choice" value="hallmark"/>
             <param name="folds" value="3"/>
@@ -87,6 +100,12 @@ pathsieve run
             <output name="report_pdf" ftype="pdf">
                 <assert_contents>
                     <has_text text="%PDF-"/>
+                </assert_contents>
+            </output>
+            <output name="pathways_tsv" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines min="2"/>
+                    <has_n_columns min="2"/>
                 </assert_contents>
             </output>
             <output name="metrics_tsv" ftype="tabular">
@@ -120,10 +139,15 @@ With no recipe given, it tests the Hallmark and Reactome pathways and fits the b
 normalising raw counts or checking genotypes: impute, then pathway-map, then pathway-test, then fit-model ("Model" set to blend). Start with ``report.html``; ``model.h5ad`` is for pathsieve predict. An interrupted run resumes
 from its finished splits when it is given the same folder again.
 
+With "Validation cohorts", the best recipe is still chosen by the folds alone. It and the baselines are then
+scored in each other study, in ``validation.tsv``.
+
 **Output**
 
 - report (web page)
 - report (PDF)
+- pathways
+- validation
 - metrics
 - fitted model
 - cross-validation

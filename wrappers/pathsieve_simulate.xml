@@ -40,7 +40,7 @@ pathsieve simulate
     <expand macro="form"/>
     <inputs>
         <conditional name="design_options">
-            <param name="design" type="select" label="Design" help="gxe: a binary outcome with gene-environment interactions. gxg: a continuous one with gene-gene interactions. In simulation 1 pathways vary in size, and in 2 they do not. copy-number: driver genes that follow copy number. genotypes: a case-control study of SNPs in LD, with missing calls and an X chromosome. survival: years to an event that two pathways, age and stage predict. noise: nothing predicts the outcome.">
+            <param name="design" type="select" label="Design" help="gxe: a binary outcome with gene-environment interactions. gxg: a continuous one with gene-gene interactions. In simulation 1 pathways vary in size, and in 2 they do not. copy-number: driver genes that follow copy number. genotypes: a case-control study of SNPs in LD, with missing calls and an X chromosome. survival: years to an event that two pathways, age and stage predict. classes: four subtypes of unequal size, three marked by a pathway. assays: a binary outcome that genes and proteins predict, beside an assay of noise. noise: nothing predicts the outcome.">
                 <option value="gxe-1" selected="true">gxe-1</option>
                 <option value="gxe-2">gxe-2</option>
                 <option value="gxg-1">gxg-1</option>
@@ -48,6 +48,8 @@ pathsieve simulate
                 <option value="copy-number">copy-number</option>
                 <option value="genotypes">genotypes</option>
                 <option value="survival">survival</option>
+                <option value="classes">classes</option>
+                <option value="assays">assays</option>
                 <option value="noise">noise</option>
             </param>
             <when value="gxe-1">
@@ -96,6 +98,14 @@ pathsieve simulate
                 <expand macro="strength_field"/>
                 <expand macro="features_field"/>
             </when>
+            <when value="classes">
+                <expand macro="strength_field"/>
+                <expand macro="features_field"/>
+            </when>
+            <when value="assays">
+                <expand macro="strength_field"/>
+                <expand macro="features_field"/>
+            </when>
             <when value="noise">
                 <expand macro="imbalance_field"/>
                 <expand macro="features_field"/>
@@ -103,6 +113,7 @@ pathsieve simulate
                     <option value="binary" selected="true">binary</option>
                     <option value="continuous">continuous</option>
                     <option value="survival">survival</option>
+                    <option value="multiclass">multiclass</option>
                 </param>
             </when>
         </conditional>

@@ -9,6 +9,12 @@
                 <option value="covariates">covariates</option>
             </param>
         </xml>
+        <xml name="select_on_field">
+            <param name="select_on" type="select" label="Samples to select on" help="After pathsieve resample, select sets on the real samples, or as published on the balanced ones, which passes most sets even when none has an effect.">
+                <option value="real" selected="true">real</option>
+                <option value="balanced">balanced</option>
+            </param>
+        </xml>
     </macros>
     <expand macro="requirements"/>
     <expand macro="stdio"/>
@@ -32,6 +38,9 @@ pathsieve skat-test
             </param>
             <when value="gxe">
                 <expand macro="null_field"/>
+                <section name="tuning" title="Advanced options for gxe" expanded="false">
+                    <expand macro="select_on_field"/>
+                </section>
             </when>
             <when value="gxg">
                 <expand macro="null_field"/>
@@ -46,6 +55,9 @@ pathsieve skat-test
                     <option value="burden">burden</option>
                     <option value="skat-o">skat-o</option>
                 </param>
+                <section name="tuning" title="Advanced options for none" expanded="false">
+                    <expand macro="select_on_field"/>
+                </section>
             </when>
         </conditional>
         <param name="weights" type="select" label="Weights" help="Weights within a set: flat; beta, the Beta(1, 25) density at each term's share of the set's variance; frequency, that density at the minor allele frequency. auto is frequency for genotypes and otherwise flat.">
@@ -94,9 +106,10 @@ features. Results go in the table ``set-tests``.
 With "What to test" set to gxg, a set holds the pairs within a selected pathway, or between it and any other
 pathway. Only real samples are used, and the pairs that were found singly go in the table ``pairs``.
 
-P-values come from real training samples, one from each group. After pathsieve resample, sets are selected on
-the balanced samples. A test of the genes themselves gives no p-values once an earlier step has used
-the outcome.
+P-values come from real training samples, one from each group. A test that main effects can pass gives
+no p-values once an earlier step has chosen features by the outcome.
+
+For binary and continuous and survival outcomes.
 
 **Output**
 

@@ -83,7 +83,7 @@ def copy_number_score(data: Dataset | AnnData, *, effect: Literal['both', 'cis',
         how strongly each gene's copy number drives expression
     """
 
-def cross_validate(data: Dataset | AnnData, *, preset: Union[Literal['default', 'ogs-gxe', 'ogs-gxg', 'drivers', 'gwas', 'pathifier'], list[Literal['default', 'ogs-gxe', 'ogs-gxg', 'drivers', 'gwas', 'pathifier']], None] = None, steps: str | list[str] | None = None, recipe: str | Path | list[str | Path] | None = None, gene_sets: Union[str, Path, dict[str, Any], Literal['hallmark', 'reactome', 'go-bp', 'go-cc', 'go-mf'], list[Union[str, Path, dict[str, Any], Literal['hallmark', 'reactome', 'go-bp', 'go-cc', 'go-mf']]], None] = None, folds: int | None = None, test_fraction: float | None = None, repeats: int | None = None, horizon: float | None = None, baselines: bool = True, only_split: int | None = None, only_baselines: bool = False, seed: int = 0, threads: int | None = None) -> Dataset:
+def cross_validate(data: Dataset | AnnData, *, preset: Union[Literal['default', 'ogs-gxe', 'ogs-gxg', 'drivers', 'gwas', 'pathifier'], list[Literal['default', 'ogs-gxe', 'ogs-gxg', 'drivers', 'gwas', 'pathifier']], None] = None, steps: str | list[str] | None = None, recipe: str | Path | list[str | Path] | None = None, gene_sets: Union[str, Path, dict[str, Any], Literal['hallmark', 'reactome', 'go-bp', 'go-cc', 'go-mf'], list[Union[str, Path, dict[str, Any], Literal['hallmark', 'reactome', 'go-bp', 'go-cc', 'go-mf']]], None] = None, folds: int | None = None, test_fraction: float | None = None, repeats: int | None = None, leave_out: str | None = None, validate: str | Path | list[str | Path] | None = None, horizon: float | None = None, baselines: bool = True, only_split: int | None = None, only_baselines: bool = False, seed: int = 0, threads: int | None = None) -> Dataset:
     r"""Compare recipes by refitting each of them in every fold.
 
     All recipes get the same stratified, grouped splits, and first steps that they share are done once.
@@ -116,6 +116,12 @@ def cross_validate(data: Dataset | AnnData, *, preset: Union[Literal['default', 
         Instead of folds, hold out this share in each repeat.
     repeats
         Times to split afresh; 1 with folds and 10 with a test fraction.
+    leave_out
+        For pooled studies, instead of folds: the clinical column that names each sample's study or
+        batch. Each is held out in turn, so a model gains nothing by recognising it.
+    validate
+        Another study, imported with the same outcome. Models use only the features that all cohorts
+        share, and `tl.run()` scores them in each study, aligned if it is on another scale.
     horizon
         For survival, the time at which each patient's chance of surviving is given, in the unit of the
         follow-up times. By default a round time near the median follow-up.
@@ -135,6 +141,8 @@ def cross_validate(data: Dataset | AnnData, *, preset: Union[Literal['default', 
     ------
     comparison-notes
         what was decided for you, such as a normalisation
+    confounding
+        the batches or studies that predict the outcome by themselves
     fits
         each fit's time, size, warnings and errors
     selections
@@ -327,7 +335,8 @@ def fit_model(data: Dataset | AnnData, *, model: Literal['adaptive-lasso', 'blen
     tune_l1_ratio
         Choose the L1 ratio from 0.2, 0.5 and 0.8 instead. With model random-elastic-net.
     bootstraps
-        Bootstrap fits in each of the two stages. With model random-elastic-net, random-lasso.
+        Bootstrap fits in each of the two stages. The first gets more if terms would be drawn too
+        seldom. With model random-elastic-net, random-lasso.
     q1
         Terms drawn for each fit of the first stage. Tuned by default. With model random-elastic-net,
         random-lasso.
@@ -372,18 +381,20 @@ def fit_model(data: Dataset | AnnData, *, model: Literal['adaptive-lasso', 'blen
         the model's interactions, as edges for Cytoscape
     """
 
-def import_(*, expression: str | Path | list[str | Path] | None = None, genotypes: str | Path | list[str | Path] | None = None, assay: str | Path | list[str | Path] | None = None, copy_number: str | Path | None = None, clinical: str | Path | list[str | Path] | None = None, outcome: str | None = None, positive: str | None = None, time: str | None = None, event: str | None = None, covariates: str | list[str] | None = None, group: str | None = None, where: str | list[str] | None = None, platform: str | Path | None = None, symbol_column: str | None = None, duplicates: Literal['mean', 'sum', 'first', 'error'] = 'mean', orientation: Literal['auto', 'genes-in-rows', 'samples-in-rows'] = 'auto', sample_column: str | None = None, outcome_type: Literal['auto', 'binary', 'multiclass', 'continuous'] = 'auto', categorical: str | list[str] | None = None, missing: str | list[str] | None = None, keep: str | Path | None = None, prefer_normal: bool = False, bim: str | Path | list[str | Path] | None = None, fam: str | Path | None = None, variant_names: Literal['id', 'position'] = 'id', autosomes: int | None = None, keep_failed_variants: bool = False, seed: int = 0, threads: int | None = None) -> Dataset:
+def import_(*, expression: str | Path | list[str | Path] | None = None, genotypes: str | Path | list[str | Path] | None = None, assay: str | Path | list[str | Path] | None = None, copy_number: str | Path | None = None, clinical: str | Path | list[str | Path] | None = None, outcome: str | None = None, positive: str | None = None, time: str | list[str] | None = None, event: str | None = None, covariates: str | list[str] | None = None, group: str | None = None, where: str | list[str] | None = None, platform: str | Path | None = None, symbol_column: str | None = None, duplicates: Literal['mean', 'sum', 'first', 'error'] = 'mean', orientation: Literal['auto', 'genes-in-rows', 'samples-in-rows'] = 'auto', sample_column: str | None = None, outcome_type: Literal['auto', 'binary', 'multiclass', 'continuous'] = 'auto', categorical: str | list[str] | None = None, missing: str | list[str] | None = None, not_missing: float | list[float] | None = None, measure: str | None = None, layer: str | None = None, encoding: str = 'utf-8', clinical_encoding: str | None = None, keep: str | Path | None = None, prefer_normal: bool = False, bim: str | Path | list[str | Path] | None = None, fam: str | Path | None = None, variant_names: Literal['id', 'position'] = 'id', autosomes: int | None = None, keep_failed_variants: bool = False, seed: int = 0, threads: int | None = None) -> Dataset:
     r"""Turn expression, genotype and clinical files into a dataset.
 
     Files are taken as the portals give them, gzipped or not, and are told apart by content. Samples are
     matched to the clinical table by name or TCGA barcode; those with no outcome are dropped. Whatever is
-    dropped, merged or renamed is counted in a warning.
+    dropped, merged or renamed is counted in a warning. Samples of one person are kept in one fold, and a
+    survival outcome takes one tumour sample for each patient.
 
     Parameters
     ----------
     expression
         Expression values: a table, workbook, h5ad, GCT, GEO series matrix or SOFT file, or a GDC
-        archive. Several files are put together as more samples.
+        archive. Several files, such as salmon's or STAR's for each sample, are put together as more
+        samples; they must be on one scale.
     genotypes
         Genotypes, in place of expression: PLINK .bed, .pgen or .raw, VCF or BCF; calls or imputed
         dosages. Several files, such as one for each chromosome, are put together as more variants.
@@ -400,14 +411,15 @@ def import_(*, expression: str | Path | list[str | Path] | None = None, genotype
         The class to detect, by default the rarer of two. Of more than two, it is set against the rest;
         leave it out to tell all classes apart. With `event`, the label of an event.
     time
-        The column of follow-up times, for a survival outcome.
+        The column of follow-up times, for a survival outcome. Name two if the time to the event and the
+        time to the last contact are kept apart, as in days_to_death,days_to_last_follow_up.
     event
         The column that tells an event (1, yes, dead) from censoring (0, no, alive).
     covariates
         Clinical columns to use beside the features.
     group
-        The column whose samples must stay in one fold. By default the patient, where a barcode or a
-        column tells it; `none` turns that off.
+        The column whose samples must stay in one fold. By default the patient, where a barcode, a
+        column or near-identical values tell it; `none` turns that off.
     where
         Keep only the samples with this value, as COLUMN=VALUE, or without it, as COLUMN!=VALUE. Repeat
         it for more values of one column, or for more columns.
@@ -429,6 +441,18 @@ def import_(*, expression: str | Path | list[str | Path] | None = None, genotype
         Columns whose values are categories just as written, numbers too.
     missing
         More spellings of a missing clinical value, such as unknown or -9.
+    not_missing
+        Numbers that are real values, though they look like a code for missing, such as -9 or 999.
+    measure
+        Which measure to read, where a file has several for each sample: TPM, or LFQ intensity. By
+        default counts, or normalised intensities.
+    layer
+        Which values of an h5ad file to read: X, raw or the name of a layer. By default X.
+    encoding
+        How the text files are encoded. Excel on Windows writes windows-1252 for 'CSV', and utf-16 for
+        'Unicode Text'.
+    clinical_encoding
+        How the clinical tables are encoded, if not as the other files.
     keep
         Keep only the samples listed in this file, one a line.
     prefer_normal
@@ -525,13 +549,14 @@ def normalize(data: Dataset | AnnData, *, method: Literal['log2', 'tmm', 'auto',
         Cores to use; by default all.
     """
 
-def ogs_screen(data: Dataset | AnnData, *, penalty: Literal['lasso', 'mcp'] = 'lasso', rule: Literal['min', '1se'] = 'min', folds: int = 10, seed: int = 0, threads: int | None = None) -> Dataset:
+def ogs_screen(data: Dataset | AnnData, *, form: Literal['standard', 'published'] = 'standard', penalty: Literal['lasso', 'mcp'] = 'lasso', rule: Literal['min', '1se'] = 'min', folds: int = 10, seed: int = 0, threads: int | None = None) -> Dataset:
     r"""Select the pathways that predict the outcome.
 
     Fits the latent overlapping group lasso (or group MCP) to the candidate features, adjusted for the
-    covariates. The penalty is chosen by cross-validation on real samples, with any earlier sampler done
-    again in each fold. The features of the chosen pathways become `selected`. If no pathway improves
-    the prediction, none is selected, and a later model uses the covariates alone.
+    covariates. The penalty is chosen by cross-validation on real samples, with any earlier filter or
+    sampler done again in each fold. The features of the chosen pathways become `selected`. If no pathway
+    improves the prediction, none is selected, and a later model uses the covariates alone. With many
+    classes, each is screened against the rest, and a model gets the pathways of all.
 
     Writes the tables `pathways` and `selection-path`.
 
@@ -539,6 +564,10 @@ def ogs_screen(data: Dataset | AnnData, *, penalty: Literal['lasso', 'mcp'] = 'l
     ----------
     data
         A dataset.
+    form
+        The standard screen redoes an earlier filter in each fold, and lets a pathway enter through the
+        mean of its genes. The published one does neither: it favours small pathways, and after a filter
+        that used the outcome it selects some even from noise.
     penalty
         The group lasso suits a signal spread over many pathways. Group MCP keeps fewer, and does better
         when a few hold all the signal.
@@ -577,7 +606,8 @@ def pathifier(data: Dataset | AnnData, *, method: Literal['curve', 'mean'] = 'cu
     reference
         The class that deregulation is measured from: a label of the outcome, COLUMN=LABEL for another
         clinical column, or none. It can be left out if a class has a name like normal or control, or if
-        the outcome has no classes. With method curve.
+        the outcome has no classes. auto takes such a class, or else the negative one. With method
+        curve.
     zero
         Measure from the curve's end, as R does, or both ways from the reference class's centroid. With
         method curve.
@@ -829,12 +859,15 @@ def resample(data: Dataset | AnnData, *, method: Literal['adasyn', 'aegan', 'all
         Cores to use; by default all.
     """
 
-def run(data: Dataset | AnnData, *, gene_sets: Union[str, Path, dict[str, Any], Literal['hallmark', 'reactome', 'go-bp', 'go-cc', 'go-mf'], list[Union[str, Path, dict[str, Any], Literal['hallmark', 'reactome', 'go-bp', 'go-cc', 'go-mf']]], None] = None, preset: Union[Literal['default', 'ogs-gxe', 'ogs-gxg', 'drivers', 'gwas', 'pathifier'], list[Literal['default', 'ogs-gxe', 'ogs-gxg', 'drivers', 'gwas', 'pathifier']], None] = None, steps: str | list[str] | None = None, recipe: str | Path | list[str | Path] | None = None, folds: int | None = None, test_fraction: float | None = None, repeats: int | None = None, horizon: float | None = None, baselines: bool = True, scored: str | Path | list[str | Path] | None = None, seed: int = 0, threads: int | None = None) -> dict[str, Any]:
+def run(data: Dataset | AnnData, *, gene_sets: Union[str, Path, dict[str, Any], Literal['hallmark', 'reactome', 'go-bp', 'go-cc', 'go-mf'], list[Union[str, Path, dict[str, Any], Literal['hallmark', 'reactome', 'go-bp', 'go-cc', 'go-mf']]], None] = None, validate: str | Path | list[str | Path] | None = None, preset: Union[Literal['default', 'ogs-gxe', 'ogs-gxg', 'drivers', 'gwas', 'pathifier'], list[Literal['default', 'ogs-gxe', 'ogs-gxg', 'drivers', 'gwas', 'pathifier']], None] = None, steps: str | list[str] | None = None, recipe: str | Path | list[str | Path] | None = None, folds: int | None = None, test_fraction: float | None = None, repeats: int | None = None, leave_out: str | None = None, horizon: float | None = None, baselines: bool = True, scored: str | Path | list[str | Path] | None = None, seed: int = 0, threads: int | None = None) -> dict[str, Any]:
     r"""Compare recipes, fit the best on all samples, and write a report and tables.
 
     With no recipe given, it tests the Hallmark and Reactome pathways and fits the blended model, after
     normalising raw counts or checking genotypes: `tl.impute()`, then `tl.pathway_map()`, then `tl.pathway_test()`, then `tl.fit_model(model='blend')`. Start with `report.html`; `model.h5ad` is for `tl.predict()`. An interrupted run resumes
     from its finished splits when it is given the same folder again.
+
+    With `validate`, the best recipe is still chosen by the folds alone. It and the baselines are then
+    scored in each other study, in `validation.tsv`.
 
     Parameters
     ----------
@@ -844,6 +877,9 @@ def run(data: Dataset | AnnData, *, gene_sets: Union[str, Path, dict[str, Any], 
         Human gene sets that come with pathsieve (hallmark, reactome, go-bp, go-cc, go-mf), or a file of
         your own in GMT or GMX format. By default, the sets that the dataset has already, or else
         Hallmark and Reactome.
+    validate
+        Another study, imported with the same outcome. Models use only the features that all cohorts
+        share, and `tl.run()` scores them in each study, aligned if it is on another scale.
     preset
         A ready recipe. The default one is used when no recipe is given; name it too, to set it beside
         others. The rest follow the papers: pathways and their interactions with covariates (ogs-gxe),
@@ -860,6 +896,9 @@ def run(data: Dataset | AnnData, *, gene_sets: Union[str, Path, dict[str, Any], 
         Instead of folds, hold out this share in each repeat.
     repeats
         Times to split afresh; 1 with folds and 10 with a test fraction.
+    leave_out
+        For pooled studies, instead of folds: the clinical column that names each sample's study or
+        batch. Each is held out in turn, so a model gains nothing by recognising it.
     horizon
         For survival, the time at which each patient's chance of surviving is given, in the unit of the
         follow-up times. By default a round time near the median follow-up.
@@ -873,6 +912,15 @@ def run(data: Dataset | AnnData, *, gene_sets: Union[str, Path, dict[str, Any], 
         Seed of all randomness.
     threads
         Cores to use; by default all.
+
+    Tables
+    ------
+    validation
+        each recipe's metrics in each validation cohort
+    validation-predictions
+        the predictions for the validation cohorts
+    validation-cohorts
+        each validation cohort's size, and whether it was aligned
     """
 
 def share(data: Dataset | AnnData, *, seed: int = 0, threads: int | None = None) -> Dataset:
@@ -892,7 +940,7 @@ def share(data: Dataset | AnnData, *, seed: int = 0, threads: int | None = None)
         Cores to use; by default all.
     """
 
-def simulate(*, design: Literal['gxe-1', 'gxe-2', 'gxg-1', 'gxg-2', 'copy-number', 'genotypes', 'survival', 'noise'] = 'gxe-1', samples: int | None = None, imbalance: str | None = None, strength: float = 1.0, interactions: bool = True, features: int | None = None, outcome_type: Literal['binary', 'continuous', 'survival'] = 'binary', correlation: float = 0.5, driver_fraction: float = 0.1, cis_only: bool = False, spread: float | None = None, seed: int = 0, threads: int | None = None) -> Dataset:
+def simulate(*, design: Literal['gxe-1', 'gxe-2', 'gxg-1', 'gxg-2', 'copy-number', 'genotypes', 'survival', 'classes', 'assays', 'noise'] = 'gxe-1', samples: int | None = None, imbalance: str | None = None, strength: float = 1.0, interactions: bool = True, features: int | None = None, outcome_type: Literal['binary', 'continuous', 'survival', 'multiclass'] = 'binary', correlation: float = 0.5, driver_fraction: float = 0.1, cis_only: bool = False, spread: float | None = None, seed: int = 0, threads: int | None = None) -> Dataset:
     r"""Simulate a cohort whose truth is known.
 
     The file has its study design and pathways attached, so it is ready for `tl.split()` or `tl.cross_validate()`.
@@ -906,7 +954,8 @@ def simulate(*, design: Literal['gxe-1', 'gxe-2', 'gxg-1', 'gxg-2', 'copy-number
         interactions. In simulation 1 pathways vary in size, and in 2 they do not. copy-number: driver
         genes that follow copy number. genotypes: a case-control study of SNPs in LD, with missing calls
         and an X chromosome. survival: years to an event that two pathways, age and stage predict.
-        noise: nothing predicts the outcome.
+        classes: four subtypes of unequal size, three marked by a pathway. assays: a binary outcome that
+        genes and proteins predict, beside an assay of noise. noise: nothing predicts the outcome.
     samples
         Training and test samples together. By default the paper's 400, 120 for copy-number, and 1,116
         for genotypes.
@@ -915,14 +964,14 @@ def simulate(*, design: Literal['gxe-1', 'gxe-2', 'gxg-1', 'gxg-2', 'copy-number
         gxe-1, and otherwise 80:20. With design gxe-1, gxe-2, genotypes, noise.
     strength
         Multiplies every true coefficient. The papers' weaker variants are 0.5. With design gxe-1,
-        gxe-2, gxg-1, gxg-2, copy-number, genotypes, survival.
+        gxe-2, gxg-1, gxg-2, copy-number, genotypes, survival, classes, assays.
     interactions
         Give the outcome its six interactions, or main effects only. With design gxe-1, gxe-2, gxg-1,
         gxg-2.
     features
         Number of genes. By default 500, but 150 for copy-number, whose paper also has 500. For
         genotypes, the number of SNPs: 3,000 by default. With design copy-number, genotypes, survival,
-        noise.
+        classes, assays, noise.
     outcome_type
         The kind of outcome. With design noise.
     correlation
@@ -947,7 +996,7 @@ def simulate(*, design: Literal['gxe-1', 'gxe-2', 'gxg-1', 'gxg-2', 'copy-number
         the pathways, genes and interactions that were planted
     """
 
-def skat_test(data: Dataset | AnnData, *, interactions: Literal['gxe', 'gxg', 'none'] = 'gxe', null: Literal['main-effects', 'covariates'] = 'main-effects', weights: Literal['auto', 'flat', 'beta', 'frequency'] = 'auto', test: Literal['skat', 'burden', 'skat-o'] = 'skat', permutations: int = 100, iterate: bool = True, exact_sets: int = 500, seed: int = 0, threads: int | None = None) -> Dataset:
+def skat_test(data: Dataset | AnnData, *, interactions: Literal['gxe', 'gxg', 'none'] = 'gxe', null: Literal['main-effects', 'covariates'] = 'main-effects', weights: Literal['auto', 'flat', 'beta', 'frequency'] = 'auto', test: Literal['skat', 'burden', 'skat-o'] = 'skat', permutations: int = 100, select_on: Literal['real', 'balanced'] = 'real', iterate: bool = True, exact_sets: int = 500, seed: int = 0, threads: int | None = None) -> Dataset:
     r"""Test gene sets, or their interactions, and select those that stand out.
 
     Tests the pathways that a screen selected, or every set if no screen has run. Selected interaction sets
@@ -957,9 +1006,8 @@ def skat_test(data: Dataset | AnnData, *, interactions: Literal['gxe', 'gxg', 'n
     With `interactions='gxg'`, a set holds the pairs within a selected pathway, or between it and any other
     pathway. Only real samples are used, and the pairs that were found singly go in the table `pairs`.
 
-    P-values come from real training samples, one from each group. After `tl.resample()`, sets are selected on
-    the balanced samples. A test of the genes themselves gives no p-values once an earlier step has used
-    the outcome.
+    P-values come from real training samples, one from each group. A test that main effects can pass gives
+    no p-values once an earlier step has chosen features by the outcome.
 
     Parameters
     ----------
@@ -981,6 +1029,9 @@ def skat_test(data: Dataset | AnnData, *, interactions: Literal['gxe', 'gxg', 'n
     permutations
         A set is selected if its p-value is below the median, over this many permutations, of the
         smallest p-value among the sets.
+    select_on
+        After `tl.resample()`, select sets on the real samples, or as published on the balanced ones, which
+        passes most sets even when none has an effect. With interactions gxe, none.
     iterate
         Choose single pairs on the residuals and screen the pathways again until nothing changes; a
         whole set must then beat 95% of the permutations. Otherwise make the published single pass. With

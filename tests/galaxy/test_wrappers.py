@@ -1,5 +1,6 @@
 import json
 import re
+from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -107,6 +108,21 @@ def test_a_picked_column_is_found_below_comment_lines(wrapper, tmp_path):
     form = wrapper("import").form(ElementTree.Element("test")) | {"clinical": uploaded(table)}
     form["columns"]["outcome"] = [2]
     assert options_of(registry.tool("import"), form)["outcome"] == "OS_STATUS"
+
+
+def test_a_table_from_excel_is_refused_with_the_field_that_lets_it_in(
+    wrapper, submit, tmp_path, wrappers_folder
+):
+    text = (wrappers_folder / "test-data/clinical.tsv").read_text().replace("\tage\t", "\tâge\t")
+    (tmp_path / "table").write_bytes(text.encode("windows-1252"))
+    wrapper = wrapper("import")
+    form = example_form(wrapper, clinical=uploaded(tmp_path / "table"))
+    assert '"Encoding of the text files"' in submit(wrapper, form)[1]
+    (tmp_path / "again").mkdir()
+    with chdir(tmp_path / "again"):
+        form["advanced"]["encoding"] = "windows-1252"
+        assert submit(wrapper, form)[0] == 0
+        assert h5ad.read(Path("output.h5ad")).design.covariates == ("âge", "bmi")
 
 
 def test_an_error_comes_before_the_warnings(wrapper, shell, tmp_path, wrappers_folder):

@@ -26,11 +26,14 @@ if TYPE_CHECKING:
     outputs={
         "report.html": "report (web page)",
         "report.pdf": "report (PDF)",
+        "pathways.tsv": "pathways",
+        "validation.tsv": "validation",
         "metrics.tsv": "metrics",
         "model.h5ad": "fitted model",
         "cross-validation.h5ad": "cross-validation",
         "*.tsv": "more tables",
     },
+    outputs_with={"validation.tsv": "validate"},
     needs=("outcome",),
     citations=(options.NADEAU_BENGIO,),
     tables=(

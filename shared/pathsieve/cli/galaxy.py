@@ -99,7 +99,9 @@ def _value(parameter: Parameter, fields: dict[str, Any], files: dict[str, list[P
         return choice
     if parameter.option.column_of in files and isinstance(value, list):
         numbers = [number for number in value if number]
-        names = _column_names(files[parameter.option.column_of], numbers)
+        table = parameter.option.column_of
+        encoding = next((name for name in (f"{table}_encoding", "encoding") if fields.get(name)), "")
+        names = _column_names(files[table], numbers, fields.get(encoding), encoding)
         return names if parameter.is_list else next(iter(names), None)
     if parameter.option.column_of == INPUT and value and fields.get(COLUMN_MODE) != "names":
         from pathsieve.storage.annotated import column_of_key
@@ -124,18 +126,19 @@ def _linked(parameter: Parameter, fields: dict[str, Any]) -> list[Path]:
     return links
 
 
-def _column_names(tables: list[Path], numbers: list[int]) -> list[str]:
+def _column_names(tables: list[Path], numbers: list[int], encoding: str | None, option: str) -> list[str]:
     """Galaxy gives a picked column by its position, from 1."""
     if not numbers:
         return []
     from pathsieve.readers.table import distinct_names, parse_table, table_lines
-    from pathsieve.readers.text import read_file
+    from pathsieve.readers.text import UTF8, Encoding, read_file
 
     def ignore(warning: str) -> None:
         """The tool reads the table again, and warns then."""
 
     source = str(tables[0])
-    lines = table_lines(read_file(tables[0]), source, ignore)
+    decoding = Encoding(encoding, "--" + option.replace("_", "-")) if encoding else UTF8
+    lines = table_lines(read_file(tables[0]), source, ignore, decoding)
     names = distinct_names(parse_table(lines, source, ignore).header)
     if max(numbers) > len(names):
         raise UserError(f"{source} has no column {max(numbers)}. Type the columns' names instead.")

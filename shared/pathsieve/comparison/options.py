@@ -56,6 +56,7 @@ LeaveOutOption = Annotated[
         "For pooled studies, instead of folds: the clinical column that names each sample's study or batch. "
         "Each is held out in turn, so a model gains nothing by recognising it.",
         label="Leave out one study at a time",
+        advanced=True,
         column_of=INPUT,
     ),
 ]

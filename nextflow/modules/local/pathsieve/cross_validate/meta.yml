@@ -19,13 +19,15 @@ input:
         "folds": "Number of folds; 5 unless a test fraction is given."
         "test_fraction": "Instead of folds, hold out this share in each repeat."
         "repeats": "Times to split afresh; 1 with folds and 10 with a test fraction."
+        "leave_out": "For pooled studies, instead of folds: the clinical column that names each sample's study or batch. Each is held out in turn, so a model gains nothing by recognising it."
+        "validate": "Another study, imported with the same outcome. Models use only the features that all cohorts share, and `run` scores them in each study, aligned if it is on another scale. [repeatable]"
         "horizon": "For survival, the time at which each patient's chance of surviving is given, in the unit of the follow-up times. By default a round time near the median follow-up."
         "baselines": "Also score the covariates alone, plain ridge and lasso on all features, and each assay by itself."
         "only_split": "Run just this split, counted from 1 over all repeats, as one task on a cluster."
         "only_baselines": "Run just the baselines of these recipes."
   - files:
       type: file
-      description: "The files that these options name: recipe, gene_sets."
+      description: "The files that these options name: recipe, gene_sets, validate."
 output:
   - meta:
       type: map

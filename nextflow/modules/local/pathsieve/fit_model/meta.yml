@@ -30,7 +30,7 @@ input:
         "hidden_units": "Sizes of the hidden layer to try. By default 16. [with --model mlp]"
         "weight_decay": "Penalties on the squared weights to try. By default 1, 4, 16 and 64. [with --model mlp]"
         "tune_l1_ratio": "Choose the L1 ratio from 0.2, 0.5 and 0.8 instead. [with --model random-elastic-net]"
-        "bootstraps": "Bootstrap fits in each of the two stages. [with --model random-elastic-net, random-lasso; default: 500]"
+        "bootstraps": "Bootstrap fits in each of the two stages. The first gets more if terms would be drawn too seldom. [with --model random-elastic-net, random-lasso; default: 500]"
         "q1": "Terms drawn for each fit of the first stage. Tuned by default. [with --model random-elastic-net, random-lasso]"
         "q2": "Terms drawn for each fit of the second stage. Tuned by default. [with --model random-elastic-net, random-lasso]"
         "coefficient_cutoff": "Drop terms whose mean coefficient for each SD is at most this. By default 1/n, for a continuous outcome times the inner folds' root mean squared error. [with --model random-elastic-net, random-lasso]"

@@ -13,7 +13,7 @@ input:
       description: "The tool's options by name. They reach it as JSON."
       keys:
         "method": "curve: a sample's place, from 0 to 1, along a principal curve that starts at the reference class. mean: the mean of the pathway's standardised genes. [default: curve]"
-        "reference": "The class that deregulation is measured from: a label of the outcome, COLUMN=LABEL for another clinical column, or none. It can be left out if a class has a name like normal or control, or if the outcome has no classes. [with --method curve]"
+        "reference": "The class that deregulation is measured from: a label of the outcome, COLUMN=LABEL for another clinical column, or none. It can be left out if a class has a name like normal or control, or if the outcome has no classes. auto takes such a class, or else the negative one. [with --method curve]"
         "zero": "Measure from the curve's end, as R does, or both ways from the reference class's centroid. [with --method curve; default: end]"
         "stability": "The search for noisy components to drop. fast refits coarse curves and abandons candidates that fall behind. exhaustive refits every candidate on every subsample, as R does. [with --method curve; default: fast]"
         "attempts": "Subsamples on which stability is measured. [with --method curve; default: 100]"
