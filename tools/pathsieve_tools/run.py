@@ -88,6 +88,7 @@ def run(
     from pathsieve.comparison.results import gather, selection_frequencies
     from pathsieve.comparison.scoring import Scores
     from pathsieve.comparison.verdict import verdict_of
+    from pathsieve.data.gene_names import with_symbols
     from pathsieve.reporting.files import report_files
     from pathsieve.results.tables import declared_tables, table_names, table_of
     from pathsieve.steps import recorded
@@ -125,7 +126,7 @@ def run(
         "left-out.tsv": validation.by_left_out_study(scores.results),
         "fits.tsv": scores.results.fits,
         "predictions.tsv": scores.results.predictions,
-        "selections.tsv": selection_frequencies(scores.results),
+        "selections.tsv": with_symbols(selection_frequencies(scores.results), "name", data.features),
     }
     files = {
         # A test set that `split` held out is scored apart, by `evaluate model.h5ad`.

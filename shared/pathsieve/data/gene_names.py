@@ -79,7 +79,7 @@ def with_symbols(table: pd.DataFrame, column: str, features: pd.DataFrame) -> pd
     """Add `symbol` after a column of features or of terms such as `ENSG00000141510:age`, if they are ids."""
     shown = symbols(features)
     renamed = shown[shown != shown.index].to_dict()
-    if not renamed:
+    if not renamed or "symbol" in table:
         return table
     table = table.copy()
     spelled = [_term_spelled(term, renamed) for term in table[column]]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pathsieve import registry
 from pathsieve.data import Dataset
+from pathsieve.data.gene_names import with_symbols
 from pathsieve.declare import Table
 from pathsieve.errors import UserError, suggestion
 
@@ -32,9 +33,8 @@ def table_names(data: Dataset) -> list[str]:
 def table_of(data: Dataset, name: str) -> pd.DataFrame:
     if name == "features":
         first = ["selected", "candidate"]
-        return _with_names(
-            "feature", data.features[[*first, *data.features.columns.drop([*first, "eligible"])]]
-        )
+        marked = data.features[[*first, *data.features.columns.drop([*first, "eligible"])]]
+        return with_symbols(_with_names("feature", marked), "feature", data.features)
     if name == "samples":
         return _with_names("sample", data.samples)
     if name == "matrix":

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pathsieve.base.arrays import Floats
 from pathsieve.data import Covariates, Dataset
+from pathsieve.data.gene_names import symbols, with_symbols
 from pathsieve.modeling import Equation, FittedModel
 from pathsieve.modeling.terms import Terms
 from pathsieve.outcomes import Outcome
@@ -17,16 +18,17 @@ def effect_tables(
 ) -> dict[str, pd.DataFrame]:
     table = pd.DataFrame({"term": model.terms.names, "kind": model.terms.kinds, **by_term})
     if not isinstance(model.fit, Equation):
-        return {"importances": table} if by_term else {}
+        return {"importances": with_symbols(table, "term", train.features)} if by_term else {}
     shift, slope = model.rule.get("calibration") or (0, 1)
     intercept, per_sd = shift + slope * model.fit.intercept, slope * np.asarray(model.fit.coefficients, float)
     if not train.design.classes:
-        return {"coefficients": _coefficients(train.kind, model.terms, intercept, per_sd, table)}
+        table = _coefficients(train.kind, model.terms, intercept, per_sd, table)
+        return {"coefficients": with_symbols(table, "term", train.features)}
     each = [
         _coefficients(train.kind, model.terms, intercept[k], per_sd[:, k], table).assign(**{"class": label})
         for k, label in enumerate(train.design.classes)
     ]
-    return {"coefficients": pd.concat(each, ignore_index=True)}
+    return {"coefficients": with_symbols(pd.concat(each, ignore_index=True), "term", train.features)}
 
 
 def network_of(data: Dataset) -> pd.DataFrame | None:
@@ -45,6 +47,8 @@ def network_of(data: Dataset) -> pd.DataFrame | None:
             [end, f"{end}_effect", *of_class], axis=1
         )
         edges = edges.merge(main, how="left").fillna({f"{end}_effect": 0.0})
+    shown = symbols(data.features)
+    edges = edges.assign(**{end: edges[end].map(shown).fillna(edges[end]) for end in ("source", "target")})
     return edges.drop(columns="term").sort_values("per_sd", key=abs, ascending=False)
 
 

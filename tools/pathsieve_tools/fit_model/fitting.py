@@ -93,7 +93,8 @@ def _joined(train: Dataset, name: str, added: pd.DataFrame) -> pd.DataFrame:
     keys = [key for key in ("class", "pathway", "feature") if key in added]
     earlier = train.tables.get(name)
     if earlier is None:
-        return with_symbols(added, "feature", train.features) if "feature" in added else added
+        column = next((column for column in ("feature", "name") if column in added), None)
+        return with_symbols(added, column, train.features) if column else added
     keys = [key for key in keys if key in earlier] or [added.columns[0]]
     replaced = earlier.columns.intersection(added.columns).difference(keys)
     joined = earlier.drop(columns=replaced).merge(added, how="left", on=keys)
