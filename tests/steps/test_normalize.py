@@ -7,7 +7,7 @@ from scipy import stats
 
 from cohorts import make_cohort
 from pathsieve import registry
-from pathsieve.data import scales
+from pathsieve.comparison.presets import normalization_for
 from pathsieve.errors import UserError
 
 split, normalize, share = map(registry.tool, ["split", "normalize", "share"])
@@ -96,12 +96,12 @@ def test_each_scale_is_told_and_each_assay_gets_its_own_method(counts):
         (intensities, "log2"),
         (logs, None),
     ]:
-        assert scales.normalization_for(cohort_of(values)) == method
+        assert normalization_for(cohort_of(values)) == method
     with pytest.raises(UserError, match="Use --method log2"):
         normalize(cohort_of(tpm), method="tmm")
     intensities[:4] = np.nan
     mixed = two_assays(counts, intensities)
-    assert scales.normalization_for(mixed) == "auto"
+    assert normalization_for(mixed) == "auto"
     each = [normalize(cohort_of(counts), method="tmm").values(), np.log2(intensities + 1)]
     np.testing.assert_allclose(normalize(mixed, method="auto").matrix.read(), np.hstack(each))
     np.testing.assert_allclose(

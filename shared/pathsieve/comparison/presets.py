@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pathsieve import recipes
 from pathsieve.data import Dataset
-from pathsieve.data.scales import normalization_for
+from pathsieve.data.scales import normalizations
 from pathsieve.errors import UserError
 from pathsieve.recipes import Recipe, Step
 from pathsieve.steps.gene_set_sources import has_pathways
@@ -70,6 +70,12 @@ def preset(name: str, data: Dataset, sets_are_given: bool) -> tuple[Recipe, list
             recipe.append(step)
             has = step.effects.on(has)
     return tuple(recipe), notes
+
+
+def normalization_for(data: Dataset) -> str | None:
+    """The `normalize --method` that this dataset needs before any other step, if it needs one."""
+    methods = set() if "log_scale" in data.has else set(normalizations(data.matrix, data.assays).values())
+    return "auto" if len(methods) > 1 else next(iter(methods), None)
 
 
 def baseline(model: str | None, like: Recipe, data: Dataset) -> Recipe:

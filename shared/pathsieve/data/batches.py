@@ -9,8 +9,8 @@ from pathsieve.errors import UserError, examples, suggestion
 
 # Nothing in the values tells a batch from a subtype, so an undeclared one is known by its name alone.
 _USUAL_NAMES = re.compile(
-    r"batch|(?<![a-z])(study|cohort|dataset|series|cent(er|re)|hospital|lab|plate|platform|flowcell|source file)(?![a-z])"
-    r"|^((source|study|collection)\W?)?site$"
+    r"batch|(?<![a-z])(study|cohort|dataset|series|cent(er|re)|hospital|plate|platform|flowcell)(?![a-z])"
+    r"|^((tissue.)?(source|study|collection).?)?site$|^source file$|^lab$"
 )
 
 

@@ -17,7 +17,7 @@ from pathsieve.data.gene_names import gene_numbers
 from pathsieve.data.gene_sets import GeneSets, Pathways
 from pathsieve.data.matrix import Matrix
 from pathsieve.data.record import StepRecord
-from pathsieve.data.scales import is_unlogged
+from pathsieve.data.scales import normalizations
 from pathsieve.errors import UserError, examples
 from pathsieve.outcomes import Design, Outcome
 from pathsieve.stats.survival import default_horizon
@@ -233,7 +233,7 @@ class Dataset:
             "covariates": bool(self.design.covariates),
             "gene_sets": self.gene_sets is not None,
             "genotypes": self.matrix.holds_genotypes,
-            "log_scale": not is_unlogged(self.training),
+            "log_scale": not normalizations(self.training.matrix, self.assays),
         }
         has = {name for name, present in offers.items() if present} | set(self.matrix.layers)
         for record in self.steps:

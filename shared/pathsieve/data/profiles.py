@@ -20,7 +20,7 @@ _ANNOTATIONS = ["counted_allele", "other_allele", "assay", "gene"]
 def profile_tables(train: Dataset) -> dict[str, pd.DataFrame]:
     annotations = train.features.filter(_ANNOTATIONS).reset_index(drop=True)
     features = pd.DataFrame({"feature": train.features.index, **_summaries(_some_rows(train))})
-    if found := scales.scales_of(train):
+    if found := scales.scales_of(train.matrix, train.assays):
         features["scale"] = (
             annotations["assay"].map(found) if "assay" in annotations else next(iter(found.values()))
         )

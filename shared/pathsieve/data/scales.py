@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Mapping
+from typing import Literal
 
 import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
-
-if TYPE_CHECKING:
-    from pathsieve.data.dataset import Dataset
+from pathsieve.data.matrix import Matrix
 
 # "unclear": too large for logarithms, but without the long tail of what needs one.
 Scale = Literal["counts", "unlogged", "unclear", "logged"]
@@ -23,24 +22,15 @@ NORMALIZATIONS: dict[Scale, str] = {"counts": "tmm", "unlogged": "log2"}
 _ROWS, _COLUMNS = 20, 2000
 
 
-def scales_of(data: Dataset) -> dict[str, Scale]:
+def scales_of(matrix: Matrix, assays: Mapping[str, Ints]) -> dict[str, Scale]:
     """By assay. Genotypes have none."""
-    if data.matrix.holds_genotypes:
-        return {}
-    return {name: scale_of(data, columns) for name, columns in data.assays.items()}
+    return {} if matrix.holds_genotypes else {name: scale_of(matrix, each) for name, each in assays.items()}
 
 
-def is_unlogged(data: Dataset) -> bool:
-    """Whether any assay needs a logarithm."""
-    return any(scale in NORMALIZATIONS for scale in scales_of(data).values())
-
-
-def normalization_for(data: Dataset) -> str | None:
-    """The `normalize --method` that this dataset needs before any other step, if it needs one."""
-    if "log_scale" in data.has:
-        return None
-    methods = {NORMALIZATIONS[scale] for scale in scales_of(data).values() if scale in NORMALIZATIONS}
-    return "auto" if len(methods) > 1 else next(iter(methods), None)
+def normalizations(matrix: Matrix, assays: Mapping[str, Ints]) -> dict[str, str]:
+    """The `normalize --method` of each assay that needs a logarithm."""
+    found = scales_of(matrix, assays)
+    return {name: NORMALIZATIONS[scale] for name, scale in found.items() if scale in NORMALIZATIONS}
 
 
 def has_long_tail(values: Floats) -> bool:
@@ -49,12 +39,12 @@ def has_long_tail(values: Floats) -> bool:
     return bool(values.size >= 5 and values.min() >= 0 and _top(values) > max(100, 4 * np.median(values)))
 
 
-def scale_of(data: Dataset, columns: Ints) -> Scale:
+def scale_of(matrix: Matrix, columns: Ints) -> Scale:
     # Samples that lack the assay, and synthetic ones, say nothing about it.
-    probe = data.matrix.stored(columns[:: len(columns) // _ROWS + 1])
+    probe = matrix.stored(columns[:: len(columns) // _ROWS + 1])
     rows = np.flatnonzero(~np.isnan(probe).all(axis=1))
-    picked = np.isin(np.arange(data.matrix.shape[0]), rows[:: len(rows) // _ROWS + 1])
-    matrix = data.matrix.take(picked)
+    picked = np.isin(np.arange(matrix.shape[0]), rows[:: len(rows) // _ROWS + 1])
+    matrix = matrix.take(picked)
     values = matrix.stored(columns[:: len(columns) // _COLUMNS + 1])
     values = values[~np.isnan(values)]
     if not values.size or values.min() < 0 or _top(values) < 50:

@@ -86,13 +86,11 @@ def _methods(train: Dataset, request: Request) -> dict[str, str]:
     method = request.method
     if method == "none":
         return {}
-    if method != "auto" and (method not in _TAKES or not request.check_scale):
-        return dict.fromkeys(train.assays, method)
-    found = scales.scales_of(train)
     if method == "auto":
-        return {
-            name: scales.NORMALIZATIONS[each] for name, each in found.items() if each in scales.NORMALIZATIONS
-        }
+        return scales.normalizations(train.matrix, train.assays)
+    if method not in _TAKES or not request.check_scale:
+        return dict.fromkeys(train.assays, method)
+    found = scales.scales_of(train.matrix, train.assays)
     fitting = [name for name, scale in found.items() if scale in _TAKES[method]]
     if not (fitting := fitting or [name for name, scale in found.items() if scale == "unclear"]):
         instead = "Use --method log2" if "unlogged" in found.values() else "Leave this step out"

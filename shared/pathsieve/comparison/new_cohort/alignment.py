@@ -41,7 +41,7 @@ def difference(values: Floats, mean: Floats, sd: Floats, training: Matrix | None
 
 def scale_of(cohort: Dataset, columns: Ints) -> scales.Scale:
     """Of the whole assay that these columns belong to."""
-    return scales.scale_of(cohort, _whole_assay(cohort, columns))
+    return scales.scale_of(cohort.matrix, _whole_assay(cohort, columns))
 
 
 def is_unlogged(cohort: Dataset, columns: Ints) -> bool:
