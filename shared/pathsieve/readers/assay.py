@@ -26,7 +26,7 @@ _ANNOTATIONS = frozenset(
     | {"effectivelength", "efflength", "genelength"}
 )
 _NAMES = ("gene", "genes", "sample", "samples", "sampleid", "id")
-_BLOCK_CELLS = 200_000
+_BLOCK_CELLS = 500_000
 
 
 @dataclass
@@ -60,7 +60,6 @@ def is_annotation(heading: str) -> bool:
 def table_assay(table: Table, warn: Warn, text_columns: Collection[str] = ()) -> Assay:
     """Read a table as features in rows. Columns of words, and those in `text_columns`, are annotations."""
     check_cells(len(table.rows), len(table.header), table.source)
-    _skip_second_header(table, warn)
     sample = {row: table.cells(row) for row in spread(range(len(table.rows)), 30)}
     text, numeric = _column_kinds(table, sample, text_columns)
     names = [table.header[column] for column in numeric]
@@ -69,7 +68,7 @@ def table_assay(table: Table, warn: Warn, text_columns: Collection[str] = ()) ->
             f"{table.source} has no column of numbers: the first row reads {examples(table.cells(0))}. "
             "Give a table with names in the first column and plain numbers in the others."
         )
-    if table.header[0] and not any(map(_is_word, names)) and any(map(POINT_NUMBER.fullmatch, names)):
+    if table.header[0] and not any(map(is_word, names)) and any(map(POINT_NUMBER.fullmatch, names)):
         raise UserError(f"{table.source} starts with numbers: {examples(names)}. Add a header of names.")
     unexpected = [
         name
@@ -90,20 +89,11 @@ def table_assay(table: Table, warn: Warn, text_columns: Collection[str] = ()) ->
     return Assay(table.source, values, names_only(names), _annotations(table, text, labels))
 
 
-def _is_word(cell: str) -> bool:
+def is_word(cell: str) -> bool:
     """Whether a cell is plainly not meant as a number; `1,234.5` and `12%` are faulty numbers instead."""
     return to_number(cell) is None and not re.fullmatch(
         r"[-+<>(]?[0-9][0-9.,'\s]*(e[-+]?[0-9]+)?[%)]?", cell, re.I
     )
-
-
-def _skip_second_header(table: Table, warn: Warn) -> None:
-    """Firehose names the measure under each sample."""
-    if len(table.rows) > 1 and len(table.header) > 2:
-        first, second = table.cells(0)[1:], table.cells(1)[1:]
-        if all(_is_word(cell) for cell in first) and not _is_word(second[-1]):
-            warn(f"{table.place(0)}: skipped a second header, of {examples(dict.fromkeys(first), 3)}.")
-            table.drop_first_rows(1)
 
 
 def _column_kinds(
@@ -116,7 +106,7 @@ def _column_kinds(
         cells = [row[column] for row in sample.values()]
         if not name and not any(cells):
             continue
-        words = [cell for cell in cells if not cell.replace(".", "").isdigit() and _is_word(cell)]
+        words = [cell for cell in cells if not cell.replace(".", "").isdigit() and is_word(cell)]
         filled = sum(cell.casefold() not in MISSING_NUMBER for cell in cells) if words else 0
         is_text = 2 * len(words) > filled and (len(words) > 1 or len(cells) == 1)
         if is_text or name in text_columns or is_annotation(name):

@@ -3,7 +3,7 @@
 import io
 import re
 import tarfile
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -12,11 +12,12 @@ import pandas as pd
 
 from pathsieve.errors import UserError
 from pathsieve.readers.assay import Assay, table_assay
+from pathsieve.readers.delimited import spread
 from pathsieve.readers.geo import geo_assay, geo_platform, is_geo
 from pathsieve.readers.h5ad import HDF5_MAGIC, annotated_assay, read_annotated
-from pathsieve.readers.measures import measured_assay
+from pathsieve.readers.measures import measured_assay, mend_header
 from pathsieve.readers.pooling import pooled_files
-from pathsieve.readers.table import parse_table, table_lines
+from pathsieve.readers.table import Table, parse_table, table_lines
 from pathsieve.readers.text import UTF8, Encoding, Warn, check_file_size, decompress
 
 _GCT_MISSING = -666
@@ -29,8 +30,10 @@ class Choices:
     encoding: Encoding = UTF8
     measure: str | None = None
     layer: str | None = None
-    text_columns: Collection[str] = ()  # which hold no values, even if they hold numbers
-    is_plain: bool = False  # each column is a feature, whatever its name
+    symbol_column: str | None = None
+    clinical_columns: Collection[str] = ()  # of a table that holds the outcome beside the features
+    samples: Set[str] = frozenset()  # names that other files have, among which are the samples'
+    is_matrix: bool = False  # its headings are samples or features, whatever they look like
 
 
 def read_assay(
@@ -52,10 +55,18 @@ def read_assay(
     if re.match(r"#1\.[23]\b", lines[0]):
         return _gct_assay(lines, source, warn), None
     table = parse_table(lines, source, warn)
-    is_plain = choices.is_plain and not choices.measure
-    if not is_plain and (assay := measured_assay(table, choices.measure, warn)):
+    mend_header(table, warn)
+    if assay := measured_assay(table, choices.measure, _is_matrix(table, choices), warn):
         return assay, None
-    return replace(table_assay(table, warn, choices.text_columns), from_table=True), None
+    text_columns = [*filter(None, [choices.symbol_column]), *choices.clinical_columns]
+    return replace(table_assay(table, warn, text_columns), from_table=True), None
+
+
+def _is_matrix(table: Table, choices: Choices) -> bool:
+    """Whether one of its edges is known to hold the samples' names."""
+    edges = table.header[1:], [row.partition("\t")[0] for row in spread(table.rows)]
+    is_named = any(2 * sum(name in choices.samples for name in edge if name) > len(edge) for edge in edges)
+    return choices.is_matrix or is_named or not set(choices.clinical_columns).isdisjoint(table.header)
 
 
 def read_platform(content: bytes, source: str, warn: Warn, encoding: Encoding) -> pd.DataFrame:

@@ -1,17 +1,18 @@
 """Tables with several measures of each sample: in one sample's file, side by side, or in long form."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import accumulate, combinations
 from pathlib import PurePosixPath
 
 import numpy as np
 import pandas as pd
 
 from pathsieve.errors import UserError, examples, suggestion
-from pathsieve.readers.assay import SYMBOL_COLUMNS, Assay, is_annotation, table_assay
+from pathsieve.readers.assay import SYMBOL_COLUMNS, Assay, is_annotation, is_word, table_assay
 from pathsieve.readers.cells import POINT_NUMBER, name_key, to_number
 from pathsieve.readers.delimited import spread
 from pathsieve.readers.names import is_tally, sample_of_file
@@ -25,9 +26,10 @@ _INTENSITIES = (
 )
 _AMOUNTS = (
     *_INTENSITIES,
+    "npx",
     *("unstranded", "raw count", "raw counts", "expected count", "num reads", "est counts", "read count"),
-    *("read counts", "count", "counts", "reads", "normalized count", "tpm", "fpkm", "rpkm", "cpm", "npx"),
-    *("abundance", "avg signal", "signal", "expression", "value"),
+    *("read counts", "count", "counts", "reads", "normalized count", "tpm", "fpkm", "rpkm", "cpm"),
+    *("abundance", "avg signal", "signal", "expression", "beta value", "value"),
 )
 _AMOUNT_KEYS = tuple(map(name_key, _AMOUNTS))
 _SAMPLE_HEADINGS = ("sampleid", "sample", "samplename", "samplebarcode", "run", "filename", "rfilename")
@@ -35,17 +37,21 @@ _STRANDS = ["unstranded", "forward", "reverse"]  # of STAR's counts
 _MOST_MEASURES = 12
 
 
-def measured_assay(table: Table, measure: str | None, warn: Warn) -> Assay | None:
-    """One measure of each sample: the one named, else the most useful. None for a plain matrix."""
-    _supply_header(table)
+def measured_assay(table: Table, measure: str | None, is_matrix: bool, warn: Warn) -> Assay | None:
+    """One measure of each sample: the one named, else the most useful. None for a plain matrix.
+
+    A table that `is_matrix` is known to have no measures among its headings, though it may be in long form.
+    """
     keys = list(map(name_key, table.header))
     wanted = [name_key(measure)] if measure else _AMOUNT_KEYS
     column = next((keys.index(key, 1) for key in wanted if key in keys[1:]), None)
-    first_row = table.cells(0)
-    numeric = [i for i in range(1, len(keys)) if to_number(first_row[i]) is not None]
+    rows = [table.cells(row) for row in spread(range(len(table.rows)), 3)]
+    numeric = [i for i in range(1, len(keys)) if any(_is_number(cells[i]) for cells in rows)]
     only = numeric[0] if len(numeric) == 1 and len(keys) > 2 and not measure else None
     if (values := column or only) and (assay := _long(table, values, warn)):
         return assay
+    if is_matrix and not measure:
+        return None
     is_one_sample = measure or _holds_one_sample([table.header[i] for i in numeric])
     if column and is_one_sample and not _is_total(table, column):
         assay = _read_columns(table, {column: sample_of_file(PurePosixPath(table.source).name)}, warn)
@@ -57,15 +63,34 @@ def measured_assay(table: Table, measure: str | None, warn: Warn) -> Assay | Non
     raise UserError(f"--measure: {table.source} has no {measure!r}. {suggestion(measure, table.header[1:])}")
 
 
-def _supply_header(table: Table) -> None:
-    """HTSeq and STAR write none."""
+def mend_header(table: Table, warn: Warn) -> None:
+    """Give the table one header, where it has none, as from HTSeq and STAR, or two, as from Firehose."""
     first, *rest = table.header
-    if name_key(first) in ("", "gene", "geneid", *SYMBOL_COLUMNS) or None in map(to_number, rest):
-        return
-    if len(rest) == 1 or (len(rest) == len(_STRANDS) and is_tally(first)):
-        table.rows.insert(0, "\t".join(table.header))
-        table.line_numbers.insert(0, table.line_numbers[0] - 1)
-        table.header = ["gene_id", *(_STRANDS if len(rest) > 1 else ["count"])]
+    if name_key(first) not in ("", "gene", "geneid", *SYMBOL_COLUMNS) and all(map(_is_number, rest)):
+        if len(rest) == 1 or (len(rest) == len(_STRANDS) and is_tally(first)):
+            table.rows.insert(0, "\t".join(table.header))
+            table.line_numbers.insert(0, table.line_numbers[0] - 1)
+            table.header = ["gene_id", *(_STRANDS if len(rest) > 1 else ["count"])]
+        elif is_tally(first) or re.match(r"ENS[A-Z]*[0-9]{9}", first):
+            raise UserError(f"{table.source} starts with the row {first!r}. Add a header of names.")
+    if len(table.rows) > 1 and len(rest) > 1:
+        measures = table.cells(0)[1:]
+        if not all(map(is_word, measures)) or all(map(is_word, table.cells(1)[-3:])):
+            return
+        # A sample's name is repeated over its measures, or spans them.
+        if len(set(measures)) > 1 and len(set(filter(None, rest))) < len(rest):
+            samples = accumulate(rest, lambda before, name: name or before)
+            table.header = [
+                first,
+                *(f"{sample} {name}" for sample, name in zip(samples, measures, strict=True)),
+            ]
+        else:
+            warn(f"{table.place(0)}: skipped a second header, of {examples(dict.fromkeys(measures), 3)}.")
+        table.drop_first_rows(1)
+
+
+def _is_number(cell: str) -> bool:
+    return (number := to_number(cell)) is not None and not math.isnan(number)
 
 
 def _holds_one_sample(headings: list[str]) -> bool:
@@ -109,7 +134,7 @@ def _side_by_side(table: Table, measure: str | None, warn: Warn) -> Assay | None
     theirs = [i for i, heading in enumerate(table.header) if i and not names.isdisjoint(_ends(heading))]
     if not measure:
         # A few features may be called `lymphocyte count`; samples' measures fill much of a table.
-        if 3 * len(theirs) < len(table.header) and "lfq" not in chosen:
+        if 3 * len(theirs) < len(table.header) and chosen not in map(name_key, _INTENSITIES):
             return None
         if names <= set(table.header):  # the columns with a bare name hold the values proper
             samples = {table.header.index(name): name for name in samples.values()}

@@ -44,7 +44,7 @@ def _parsed(lines: list[str], width: int, decimal_comma: bool) -> Floats:
         sep="\0",
         lineterminator="\t",
         quoting=csv.QUOTE_NONE,
-        skipinitialspace=True,
+        skipinitialspace=" " in text,
         skip_blank_lines=False,
         na_values=_GAPS,
         keep_default_na=False,

@@ -102,6 +102,8 @@ def _is_mostly_numbers(counts: Counter[str], strays: list[str]) -> bool:
 
 def _common_spellings(counts: Counter[str]) -> dict[str, str]:
     """Map each rarer spelling of a label to its commonest one."""
+    if any(re.fullmatch(r"([A-Z])(?i:\1)", cell) and cell.swapcase() in counts for cell in counts):
+        return {}  # in AA, Aa and aa, the case is the meaning
     alike = defaultdict(list)
     for cell in sorted(counts, key=lambda cell: (counts[cell], cell), reverse=True):
         alike[" ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")].append(cell)

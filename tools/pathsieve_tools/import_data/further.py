@@ -57,7 +57,8 @@ def _for_samples(path: Path, what: str, expression: Assay, request: Request) -> 
     """The file's values for the samples of the expression, in their order."""
     samples = expression.samples.index
     known = [pd.DataFrame({"sample": samples}, dtype=object)]
-    assay = read_assay(read_file(path), str(path), request.warn, Choices(request.matrix_encoding))[0]
+    choices = Choices(request.matrix_encoding, samples=set(samples))
+    assay = read_assay(read_file(path), str(path), request.warn, choices)[0]
     assay = assay.flipped() if names_are_features(assay, known) else assay
     assay = with_plain_names(screened(assay, request), known, request)
     has_column = request.symbol_column in [assay.features.index.name, *assay.features]

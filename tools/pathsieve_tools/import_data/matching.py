@@ -75,16 +75,26 @@ def key_columns(names: Iterable[str], cells: pd.DataFrame) -> list[tuple[str, Ma
         if match.count and not (position and _is_chance(names, match, len(keys), column)):
             found.append((column, match))
             is_complete |= match.by_sample == len(names)
-    # Row numbers name the samples only if nothing else does, and then all of them.
-    counters = [item for item in found if cells.shape[1] > 1 and _counts_rows(cells[item[0]])]
-    found = [item for item in found if item not in counters] or [
-        item for item in counters if item[1].count == min(len(names), len(cells))
-    ]
+    found = _without_row_numbers(found, cells, len(names)) if cells.shape[1] > 1 else found
     if not found:
         return []
     best = max(found, key=lambda item: (item[1].by_sample, item[1].count))
     rivals = [item for item in found if 2 * sum(len(rows) == 1 for rows in item[1].rows) > best[1].count]
     return [best, *(item for item in rivals if item[1].contradicts(best[1]))]
+
+
+def _without_row_numbers(
+    found: list[tuple[str, Match]], cells: pd.DataFrame, count: int
+) -> list[tuple[str, Match]]:
+    """Row numbers name the samples only if no column of ids does, and then they must name all of them."""
+    counters = {name for name, _ in found if _counts_rows(cells[name])}
+    others = [name for name, _ in found if name not in counters]
+    has_ids = any(map(is_identifier, others)) or (others and counters == {"column 1"})
+    return [
+        (name, match)
+        for name, match in found
+        if name not in counters or (not has_ids and match.count == min(count, len(cells)))
+    ]
 
 
 def _counts_rows(column: pd.Series) -> bool:

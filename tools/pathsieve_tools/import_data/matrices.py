@@ -23,23 +23,28 @@ from pathsieve_tools.import_data.genes import named_by_gene, only_genes
 from pathsieve_tools.import_data.matching import key_columns, match_names
 from pathsieve_tools.import_data.request import Request
 
-_CLINICAL = re.compile(
-    r"(age|sex|gender|bmi|height|weight|stage|grade|days|months|years|time|os|pfs|pfi|dfs|rfs|status|event)"
-    r"([\W_][^0-9]*)?",
-    re.IGNORECASE,
+_FOLLOW_UP = r"days|months|years|time|survival|follow.?up|os|dss|pfs|pfi|dfs|rfs|status|event|dead|death"
+_OUTCOME_NAME = re.compile(rf"({_FOLLOW_UP})([\W_][^0-9]*)?", re.IGNORECASE)
+_CLINICAL_NAME = re.compile(
+    rf"(age|sex|gender|bmi|height|weight|stage|grade|{_FOLLOW_UP})([\W_][^0-9]*)?", re.IGNORECASE
 )
+_KEYS_WITHIN = 5  # columns
 
 
 def read_expression(sources: list[Path | Any], tables: list[Clinical], request: Request) -> Assay:
-    # With no clinical table, the outcome and covariates may be columns of the matrix itself.
-    conditions = [name for name, _, _ in request.conditions]
-    text_columns = [
-        *filter(None, [request.symbol_column]),
-        *([] if tables else request.design_columns + conditions),
-    ]
-    is_plain = request.orientation == "samples-in-rows"
-    choices = Choices(request.matrix_encoding, request.measure, request.layer, text_columns, is_plain)
     named = [table.cells for table in tables if not table.by_position]
+    choices = Choices(
+        request.matrix_encoding,
+        request.measure,
+        request.layer,
+        request.symbol_column,
+        # With no clinical table, the outcome and covariates may be columns of the matrix itself.
+        clinical_columns=[]
+        if tables
+        else request.design_columns + [name for name, _, _ in request.conditions],
+        samples={cell for table in named for cell in table.iloc[:, :_KEYS_WITHIN].to_numpy().ravel()},
+        is_matrix=request.orientation == "samples-in-rows",
+    )
     assays, platform = [], None
     for source in sources:
         if isinstance(source, Path):
@@ -49,7 +54,10 @@ def read_expression(sources: list[Path | Any], tables: list[Clinical], request: 
             assay = annotated_assay(source, "The AnnData", request.layer, request.warn)
         if assay.from_table and request.orientation == "auto":
             _refuse_clinical_table(assay, tables, request)
-        assays.append(screened(_upright(assay, named, request), request))
+        assay = _upright(assay, named, request)
+        if not tables and request.outcome_columns:
+            assay = _without_follow_up(assay, request)
+        assays.append(screened(assay, request))
     if request.platform:
         content = read_file(request.platform)
         platform = read_platform(content, str(request.platform), request.warn, request.matrix_encoding)
@@ -138,14 +146,27 @@ def _refuse_clinical_table(assay: Assay, tables: list[Clinical], request: Reques
         table.source for table in tables if table.cells.size > 3 * assay.values.size and _is_numeric(table)
     ]
     is_swapped = matrices and (categories or assay.features.columns.isin(request.design_columns).any())
-    has_clinical_names = 2 * sum(bool(_CLINICAL.fullmatch(name)) for name in numbers) >= len(numbers)
-    if is_swapped or has_clinical_names or len(categories) >= max(3, len(numbers)):
+    has_clinical_names = 2 * sum(bool(_CLINICAL_NAME.fullmatch(name)) for name in numbers) >= len(numbers)
+    is_clinical = is_swapped or has_clinical_names or len(categories) >= max(3, len(numbers))
+    if is_clinical and 2 * _known(numbers, [table.cells for table in tables]) <= len(numbers):
         swap = f", and {matrices[0]} to --expression" if matrices else ""
         raise UserError(
             f"{assay.source} looks like a clinical table: its only columns of numbers are "
             f"{examples(numbers)}. Give it to --clinical{swap}. If it does hold the features, say how it "
             "lies with --orientation."
         )
+
+
+def _without_follow_up(assay: Assay, request: Request) -> Assay:
+    """A table that holds the outcome may hold others, which as features would give it away."""
+    names = assay.features.index
+    told = np.array(
+        [bool(_OUTCOME_NAME.fullmatch(name)) and name not in request.model_columns for name in names]
+    )
+    if not told.any() or told.all():
+        return assay
+    request.warn(f"{assay.source}: left out {examples(names[told])}, which are follow-up and no features.")
+    return assay.with_features(~told)
 
 
 def _is_numeric(table: Clinical) -> bool:
