@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data.dataset import Dataset
@@ -23,27 +22,36 @@ def learn_log_cpm(
 
     The rule has the average sample for a reference, to fall back on when that patient's is withheld.
     """
-    counts = data.matrix.read(columns)
-    require_countable(counts, data.samples.index, data.features.index[columns], "tmm")
-    counts = counts[~np.isnan(counts).all(axis=1)]
-    expressed = tmm.expressed(counts, min_count, min_share)
+    values, rows = data.matrix.values, data.matrix.rows
+    require_countable((values[row, columns] for row in rows), data, columns, "tmm")
+    libraries = tmm.totals(values[row, columns] for row in rows)
+    rows, libraries = rows[libraries > 0], libraries[libraries > 0]  # the others lack the assay
+
+    def samples(genes: Ints, among: Ints = rows) -> Iterator[Floats]:
+        return (values[row].take(genes) for row in among)
+
+    expressed = tmm.expressed(samples(columns), libraries, min_count, min_share) if len(rows) else np.False_
     if not expressed.any():
         raise UserError(
             f"No gene has {min_count:g} reads in {min_share:.0%} of the samples. "
             "Lower --min-count or --min-share."
         )
-    counts = counts[:, expressed]
-    sizes, reference = np.nansum(counts, axis=1), counts[tmm.reference_row(counts)].copy()
-    factors = tmm.factors(counts, reference)
-    typical = float(np.exp(np.nanmean(np.log(factors))))
-    factors /= typical
-    average = np.nanmean(sizes) * (np.nan_to_num(1 / (sizes * factors)) @ np.nan_to_num(counts)) / len(counts)
-    some = slice(None, None, len(counts) // _ROWS_FOR_AVERAGE + 1)
-    typical_by_average = float(np.exp(np.nanmean(np.log(tmm.factors(counts[some], average) / factors[some]))))
+    genes = columns[expressed]
+    is_read = np.asarray(sum(counts > 0 for counts in samples(genes))) > 0
+    reference = values[rows[tmm.choose_reference(samples(genes[is_read]))], genes]
+    factors = tmm.factors(samples(genes), reference)
+    typical = _geometric_mean(factors)
+    sizes = tmm.totals(samples(genes)) * factors / typical
+    shares = sum(
+        np.fmax(counts, 0) / size for counts, size in zip(samples(genes), sizes, strict=True) if size > 0
+    )
+    average = np.nanmean(sizes) * shares / len(rows)
+    some = slice(None, None, len(rows) // _ROWS_FOR_AVERAGE + 1)
+    by_average = typical * _geometric_mean(tmm.factors(samples(genes, rows[some]), average) / factors[some])
     rule = {
         "expressed": expressed,
-        "mean_library": float(np.nanmean(sizes * factors)),
-        "reference": {"counts": average, "typical_factor": typical_by_average},
+        "mean_library": float(np.nanmean(sizes)),
+        "reference": {"counts": average, "typical_factor": by_average},
     }
     return rule, {"counts": reference, "typical_factor": typical}
 
@@ -51,16 +59,27 @@ def learn_log_cpm(
 def library_sizes(
     counts: Floats, rule: Mapping[str, Any], reference: Mapping[str, Any] | None
 ) -> tuple[Floats, Floats]:
-    """Each sample's reads of the expressed genes, and its TMM factor."""
-    reference, counts = reference or rule["reference"], counts[:, rule["expressed"]]
-    return np.nansum(counts, axis=1), tmm.factors(counts, reference["counts"]) / reference["typical_factor"]
+    """Each sample's reads of the expressed genes, and its TMM factor; NaN for one that lacks the assay."""
+    reference, genes = reference or rule["reference"], np.flatnonzero(rule["expressed"])
+    factors = tmm.factors((row.take(genes) for row in counts), reference["counts"])
+    return tmm.totals(row.take(genes) for row in counts), factors / reference["typical_factor"]
 
 
-def require_countable(values: Floats, samples: pd.Index, features: pd.Index, method: str) -> None:
-    if (negative := (values < 0).any(axis=0)).any():
-        raise UserError(
-            f"{method} needs values of 0 or more, and {examples(features[negative], 3)} have negative ones. "
-            "These data are probably normalised already: leave this step out."
-        )
-    if method != "log2" and (empty := (values == 0).any(axis=1) & ~(values > 0).any(axis=1)).any():
-        raise UserError(f"The samples {examples(samples[empty])} have no counts. Remove them.")
+def require_countable(samples: Iterable[Floats], data: Dataset, columns: Ints | slice, method: str) -> None:
+    """`samples` are the dataset's rows of these columns."""
+    empty = []
+    for name, values in zip(data.samples.index, samples, strict=False):
+        if np.fmin.reduce(values) < 0:
+            negative = examples(data.features.index[columns][values < 0], 3)
+            raise UserError(
+                f"{method} needs values of 0 or more, and {negative} have negative ones. These data are "
+                "probably normalised already: leave this step out."
+            )
+        if method != "log2" and np.fmax.reduce(values) == 0:
+            empty.append(name)
+    if empty:
+        raise UserError(f"The samples {examples(empty)} have no counts. Remove them.")
+
+
+def _geometric_mean(values: Floats) -> float:
+    return float(np.exp(np.nanmean(np.log(values))))

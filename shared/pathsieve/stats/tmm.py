@@ -1,7 +1,9 @@
 """Library sizes by the trimmed mean of M-values (Robinson and Oshlack 2010), and log counts per million.
 
-Samples are rows. A gap takes no part, and a sample that is all gaps gets NaN.
+Samples come one at a time, so that a large cohort is never copied. A gap takes no part.
 """
+
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,34 +13,45 @@ _TRIM_RATIOS, _TRIM_ABUNDANCES = 0.3, 0.05
 _PRIOR_COUNT = 2
 
 
-def expressed(counts: Floats, min_count: float, min_share: float) -> Mask:
+def totals(samples: Iterable[Floats]) -> Floats:
+    return np.array([np.nansum(counts) for counts in samples])
+
+
+def expressed(samples: Iterable[Floats], libraries: Floats, min_count: float, min_share: float) -> Mask:
     """The genes that reach `min_count`, at the median library's depth, in that share of the samples."""
-    libraries = np.nansum(counts, axis=1)
-    enough = counts >= (min_count * libraries / np.median(libraries))[:, None]
-    return enough.sum(axis=0) >= min_share * len(counts) - 1e-9
+    cutoffs = min_count * libraries / np.median(libraries)
+    times = sum(counts >= cutoff for counts, cutoff in zip(samples, cutoffs, strict=True))
+    return np.asarray(times) >= max(min_share * len(libraries) - 1e-9, 0)
 
 
-def reference_row(counts: Floats) -> int:
-    """The sample whose upper quartile is most ordinary, or the richest one if most counts are zero."""
-    counts = np.nan_to_num(counts[:, (counts > 0).any(axis=0)], copy=False)
-    quartiles = np.array([np.quantile(row, 0.75) / max(row.sum(), 1) for row in counts])
-    if np.median(quartiles) == 0:
-        return int(np.sqrt(counts).sum(axis=1).argmax())
-    return int(np.abs(quartiles - quartiles.mean()).argmin())
+def choose_reference(samples: Iterable[Floats]) -> int:
+    """The sample whose upper quartile is most ordinary, or the richest one if most counts are zero.
+
+    Genes that no sample has must have been left out.
+    """
+    quartiles, richness = np.transpose(
+        [
+            (np.quantile(counts, 0.75) / max(counts.sum(), 1), np.sqrt(counts).sum())
+            for counts in (np.fmax(each, 0) for each in samples)
+        ]
+    )
+    return int(
+        richness.argmax() if np.median(quartiles) == 0 else np.abs(quartiles - quartiles.mean()).argmin()
+    )
 
 
-def factors(counts: Floats, reference: Floats) -> Floats:
+def factors(samples: Iterable[Floats], reference: Floats) -> Floats:
     """What each library's size is to be multiplied by, for its typical gene to equal the reference's."""
-    return np.array([_factor(row, reference) for row in counts])
+    return np.array([_factor(counts, reference) for counts in samples])
 
 
-def log_cpm(counts: Floats, libraries: Floats, mean_library: float) -> Floats:
-    """log2 counts per million, with a prior count that grows with the library, as in edgeR."""
+def to_log_cpm(counts: Floats, libraries: Floats, mean_library: float) -> Floats:
+    """In place: log2 counts per million, with a prior count that grows with the library, as in edgeR."""
     prior = _PRIOR_COUNT / mean_library
-    values = counts / libraries[:, None]
-    values += prior
-    values *= 1e6 / (1 + 2 * prior)
-    return np.log2(values, out=values)
+    counts /= libraries[:, None]
+    counts += prior
+    counts *= 1e6 / (1 + 2 * prior)
+    return np.log2(counts, out=counts)
 
 
 def _factor(counts: Floats, reference: Floats) -> float:

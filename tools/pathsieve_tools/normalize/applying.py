@@ -26,15 +26,15 @@ def rescaled(data: Dataset, state: Mapping[str, Any]) -> Dataset:
         columns = data.assays[assay] if len(data.assays) > 1 else slice(None)
         block = values[:, columns]
         if method in ("log2", "cpm", "tmm"):
-            require_countable(block, data.samples.index, data.features.index[columns], method)
+            require_countable(block, data, columns, method)
         if method == "log2":
             block += part["pseudocount"]
             np.log2(block, out=block)
         elif method == "cpm":
-            block /= np.nansum(block, axis=1, keepdims=True) / 1e6
+            block /= tmm.totals(block)[:, None] / 1e6
         elif method == "tmm":
             sizes, factors = library_sizes(block, part, state.get("private", {}).get(assay))
-            block = tmm.log_cpm(block, sizes * factors, part["mean_library"])
+            tmm.to_log_cpm(block, sizes * factors, part["mean_library"])
             prefix = f"{assay}_" if len(data.assays) > 1 else ""
             notes |= {f"{prefix}library_size": sizes, f"{prefix}tmm_factor": factors}
         elif method == "batch":

@@ -56,7 +56,7 @@ def logarithms(cohort: Dataset, columns: Ints) -> Floats:
     whole = _whole_assay(cohort, columns)
     rule, reference = learn_log_cpm(cohort, whole)
     sizes, factors = library_sizes(cohort.matrix.read(whole), rule, reference)
-    return tmm.log_cpm(cohort.matrix.read(columns), sizes * factors, rule["mean_library"])
+    return tmm.to_log_cpm(cohort.matrix.read(columns), sizes * factors, rule["mean_library"])
 
 
 def aligned(values: Floats, mean: Floats, sd: Floats) -> Floats:
