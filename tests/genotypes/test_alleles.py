@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from pathsieve import registry
 from pathsieve.genetics.alleles import align
 
 COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A", "": ""}
@@ -60,3 +63,22 @@ def test_an_insertion_is_not_taken_for_the_deletion_at_its_place():
     deletion = variants([("A", "AT")], ["1:5:A:AT"])
     assert align(both, deletion).source.tolist() == [-1, 0]
     assert align(deletion, both).source.tolist() == [1]
+
+
+@pytest.mark.parametrize("hidden", ["none", "cohort", "both"])
+def test_a_cohort_on_the_other_strand_gets_the_same_predictions(make_study, hidden):
+    trained, flipped, swapped, is_palindrome = recoded(0.4, 1, hidden)
+    calls = np.random.default_rng(0).binomial(2, 0.4, (80, 300))
+    y = calls[:, is_palindrome][:, 0] > 0
+
+    def cohort(values, alleles):
+        data = make_study(values, y)
+        return replace(data, features=data.features.join(alleles.set_axis(data.features.index)))
+
+    model = registry.tool("fit-model")(cohort(calls, trained))
+    same, other = (
+        registry.tool("predict")(data, model=model).tables["predictions"]["probability"]
+        for data in (cohort(calls, trained), cohort(np.where(swapped, 2 - calls, calls), flipped))
+    )
+    np.testing.assert_allclose(other, same)
+    assert same[y].mean() > same[~y].mean()

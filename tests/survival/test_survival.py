@@ -129,6 +129,16 @@ def test_another_outcome_named_columns_and_no_synthetic_rows():
     assert plain["events"][0] == 90
 
 
+def test_named_times_may_be_in_two_columns_and_differ_by_rounding():
+    data = tied_cohort()
+    time, died = data.samples["time"] * (1 + 1e-13 * np.arange(120)), data.samples["event"] == 1
+    data = replace(data, samples=data.samples.assign(death=time.where(died), contact=time.mask(died)))
+    apart = survival(data, by="site", time="death,contact", event="event")
+    pd.testing.assert_frame_equal(apart.tables["cox"], survival(data, by="site").tables["cox"])
+    with pytest.raises(UserError, match="--time death,contact"):
+        survival(data, by="site", time="death", event="event")
+
+
 def test_missing_covariates_stop_it_unless_dropping_is_chosen():
     data = tied_cohort()
     data = replace(data, samples=data.samples.assign(age=data.samples["age"][3:]))

@@ -11,7 +11,7 @@ from pathsieve.base.arrays import Floats, Ints
 from pathsieve.compiled import kernel
 
 Calls = NDArray[np.int8]  # -1 is missing
-Genotypes = Calls | NDArray[np.float32]  # or dosages, in which NaN is missing
+Genotypes = NDArray[Any]  # calls, or float32 dosages in which NaN is missing
 
 _TILE_CELLS = 2**18
 _IN_DOUBT = 0.25  # how far a dosage may lie from a whole number, and still stand for it
@@ -26,7 +26,7 @@ def missing_code(values: Genotypes) -> float:
 
 
 def nearest_calls(values: Genotypes) -> Calls:
-    return _rounded(values) if holds_dosages(values) else values  # type: ignore[return-value]
+    return _rounded(values) if holds_dosages(values) else values
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -88,10 +89,10 @@ class GenotypeRows:
 
     def __init__(self, source: str) -> None:
         self._source = source
-        self._blocks: list[NDArray[np.int8] | NDArray[np.float32]] = []
+        self._blocks: list[NDArray[Any]] = []
         self._cells, self._next_check, self._has_dosages = 0, 0, False
 
-    def add(self, block: NDArray[np.integer] | NDArray[np.float32]) -> None:
+    def add(self, block: NDArray[Any]) -> None:
         """Among integers -1 is a gap, and among floats NaN or any negative number."""
         if block.dtype.kind == "f" and not self._has_dosages:
             block = np.fmax(block, -1)
@@ -102,7 +103,7 @@ class GenotypeRows:
             _check_cells(self._cells, 4 if self._has_dosages else 1, f"{self._source}, as far as it is read,")
             self._next_check = self._cells + 10_000_000
 
-    def stacked(self) -> NDArray[np.int8] | NDArray[np.float32]:
+    def stacked(self) -> NDArray[Any]:
         values = np.concatenate(self._blocks)
         self._blocks.clear()
         if self._has_dosages:

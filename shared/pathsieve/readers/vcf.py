@@ -39,10 +39,7 @@ def read_vcf(path: Path) -> GenotypeFile:
             # An absolute path, which htslib cannot take for a URL.
             reader = cyvcf2.VCF(str(readable.resolve()), gts012=True, strict_gt=True)
             samples, header = reader.samples, reader.raw_header
-            # htslib skips lines that it cannot parse, such as PLINK's of the species.
-            header += b"".join(takewhile(lambda line: line[:2] == b"##", _lines(path))).decode(
-                errors="replace"
-            )
+            header += _own_header(path)
             for record in reader if samples else ():
                 place = f"at or after {record.CHROM}:{record.POS}"
                 alternatives = record.ALT or ["."]
@@ -66,7 +63,7 @@ def read_vcf(path: Path) -> GenotypeFile:
 def _genotypes(record: Any, alternatives: int, path: Path) -> NDArray[Any]:
     """One row for each ALT allele. A sample with no dosage gets its call."""
     fields = record.FORMAT
-    values = None if fields == ["GT"] else _dosages(record, alternatives, path)
+    values: Any = None if fields == ["GT"] else _dosages(record, alternatives, path)
     if "GT" in fields and (values is None or np.isnan(values.max())):
         calls = _calls(record, alternatives)
         values = calls if values is None else np.where(np.isnan(values), calls, values)
@@ -198,6 +195,12 @@ def _is_usual(calls: bytes, samples: int) -> bool:
     tabs = np.flatnonzero(np.frombuffer(padded, np.uint8) == ord("\t"))
     words = np.ndarray(len(padded) - 4, np.uint32, padded, 1, (1,))  # the four bytes after each one
     return words[tabs].tobytes() == b"0/0:" * samples
+
+
+def _own_header(path: Path) -> str:
+    """htslib skips the lines that it cannot parse, such as PLINK's of the species."""
+    lines: Iterator[bytes] = takewhile(lambda line: line.startswith(b"##"), _lines(path))
+    return b"".join(lines).decode(errors="replace")
 
 
 def _lines(path: Path) -> Iterator[bytes]:

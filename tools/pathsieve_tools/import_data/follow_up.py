@@ -2,11 +2,11 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.cells import name_key
+from pathsieve.readers.follow_up import follow_up_times
 from pathsieve_tools.import_data.barcodes import barcode_parts
 from pathsieve_tools.import_data.labels import NO, TRUE, YES, find_label, labels_of, require_numbers
 from pathsieve_tools.import_data.people import repeated_patients
@@ -17,7 +17,6 @@ from pathsieve_tools.import_data.selection import Cohort, is_normal
 _EITHER_WAY = re.compile(r"cens|cnsr|alive|living", re.IGNORECASE)
 _TISSUE = re.compile(r"tissue|sampletype|specimen|sourcename")
 _TUMOUR = re.compile(r"tumou?r|cancer|carcinoma|primary", re.IGNORECASE)
-_ROUNDING = 1.5e-8  # relative to the mean time, as in R's survival package
 
 
 def events_of(column: pd.Series, request: Request) -> pd.Series:
@@ -36,21 +35,11 @@ def events_of(column: pd.Series, request: Request) -> pd.Series:
 
 
 def with_times(samples: pd.DataFrame, columns: list[str], event: str, request: Request) -> pd.DataFrame:
-    """The table with `request.time_column`. Of two columns, the one that censored samples fill is theirs."""
+    """The table with `request.time_column`."""
     for name in columns:
         require_numbers(samples[name], "--time")
-    events = events_of(samples[event], request)
-    censored = events.index[~events]
-    to_event, *rest = sorted(columns, key=lambda name: samples.loc[censored, name].count())
-    to_last_contact = rest[0] if rest else to_event
-    times = samples[to_event].mask(samples.index.isin(censored), samples[to_last_contact]).astype(float)
-    _refuse_one_sided_gaps(samples.loc[events.index], times[events.index].isna(), events, columns)
-    if len(negative := times.index[times < -_ROUNDING * times.abs().mean()]):
-        raise UserError(
-            f"The time {request.time_column!r} is negative for {examples(negative, 3)}. Correct it, or list "
-            f"such values under --missing, as in --missing={times.min():g}."
-        )
-    return samples.assign(**{request.time_column: _tied(times.clip(lower=0))})
+    times = follow_up_times(samples, columns, events_of(samples[event], request))
+    return samples.assign(**{request.time_column: times})
 
 
 def drop_normal_tissue(cohort: Cohort, request: Request) -> None:
@@ -92,30 +81,6 @@ def keep_one_per_patient(cohort: Cohort, group: str | None, request: Request) ->
         f"{examples(later, 3)}."
     )
     cohort.drop(samples.index.isin(later), "a further sample of the same patient")
-
-
-def _refuse_one_sided_gaps(
-    samples: pd.DataFrame, lacks: pd.Series, events: pd.Series, columns: list[str]
-) -> None:
-    """Losing most of the living, or most of the dead, would bias every hazard."""
-    for side, who in ((~events, "censored samples"), (events, "samples with an event")):
-        lost = lacks & side
-        if lost.sum() >= 3 and lacks[side].mean() > 0.5 and lacks[~side].mean() < lacks[side].mean() / 2:
-            numbers = samples.select_dtypes("number").drop(columns=columns)
-            fit = (numbers[lost].notna().mean() - numbers[~lost].notna().mean()).nlargest(1)
-            other = next(iter(fit.index[fit > 0.25]), "COLUMN")
-            raise UserError(
-                f"{lost.sum():,} of the {side.sum():,} {who} have no time in {examples(columns)}, and "
-                "leaving them out would bias the result. Name the column of their times too, as in "
-                f"`--time {columns[0]},{other}`."
-            )
-
-
-def _tied(times: pd.Series) -> pd.Series:
-    """Times that differ only by rounding all take the smallest of them."""
-    distinct = np.unique(times.dropna())
-    is_new = np.diff(distinct, prepend=-np.inf) > _ROUNDING * times.mean()
-    return times.map(dict(zip(distinct, distinct[is_new][np.cumsum(is_new) - 1], strict=True))).astype(float)
 
 
 def _tells_tissue(column: pd.Series) -> bool:

@@ -143,7 +143,7 @@ def _named_once(assay: Assay, request: Request) -> Assay:
 
     # A variant listed again is dropped if it says nothing new, and else numbered.
     keep, copies = np.ones(len(names), bool), dict[str, list[int]]()
-    for column in np.flatnonzero(pd.Index(names).duplicated(keep=False)):
+    for column in np.flatnonzero(pd.Index(names).duplicated(keep=False)).tolist():
         earlier = copies.setdefault(names[column], [])
         own = assay.values[:, column]
         keep[column] = not any(np.array_equal(own, assay.values[:, j], equal_nan=True) for j in earlier)

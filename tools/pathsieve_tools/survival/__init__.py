@@ -94,9 +94,10 @@ def survival(
         ),
     ] = None,
     time: Annotated[
-        str | None,
+        list[str] | None,
         Option(
-            "The column of follow-up times, if the file's outcome is something else.",
+            "The column of follow-up times, if the file's outcome is something else. Name two if the times "
+            "to the event and to the last contact are kept apart.",
             label="Follow-up time column",
             column_of="input",
         ),

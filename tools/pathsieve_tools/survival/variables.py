@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from pathsieve.comparison.names import short_names
 from pathsieve.comparison.plan import BASELINE
 from pathsieve.data import RESERVED_COLUMNS, Dataset
 from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples, suggestion
 from pathsieve.outcomes.survival import RISK_GROUPS
+from pathsieve.readers.follow_up import follow_up_times
 from pathsieve_tools.survival.estimates import Allowance
 
 Cuts = Sequence[float | str] | None
@@ -38,23 +40,25 @@ class Variable:
 
 
 def follow_up(
-    data: Dataset, time: str | None, event: str | None, event_label: str | None, context: Context
+    data: Dataset, time: list[str] | None, event: str | None, event_label: str | None, context: Context
 ) -> pd.DataFrame:
     """The columns `time` and `event`, for the samples that have both."""
     if data.design.kind is not None and data.kind.is_censored:
-        if time not in (None, data.design.outcome) and event is None:
+        own = [str(data.design.outcome)]
+        if time and time != own and event is None:
             raise UserError(
                 f"The file's events, {data.design.event!r}, belong to {data.design.outcome!r}. "
-                f"Name those of {time!r} with --event."
+                f"Name those of {examples(time)} with --event."
             )
-        time, event = time or data.design.outcome, event or data.design.event
+        time, event = time or own, event or data.design.event
     if not (time and event):
         raise UserError("This file's outcome is not survival. Name the columns with --time and --event.")
-    times, events = _clinical(data, time, "--time"), _clinical(data, event, "--event")
-    if not is_numeric_dtype(times):
-        raise UserError(f"--time needs numbers, and {time!r} has {examples(times.dropna().unique(), 3)}.")
-    if len(wrong := times.index[(times < 0) | np.isinf(times)]):
-        raise UserError(f"The time {time!r} is negative or infinite for {examples(wrong, 3)}. Correct it.")
+    if len(time) > 2:
+        raise UserError("--time takes one column, or two: the time to the event, and to the last contact.")
+    for name in time:
+        if not is_numeric_dtype(times := _clinical(data, name, "--time")) or np.isinf(times).any():
+            raise UserError(f"--time needs numbers, and {name!r} has {examples(times.dropna().unique(), 3)}.")
+    events = _clinical(data, event, "--event")
     labels = _labels(events.dropna())
     known = sorted(set(labels))
     if event_label is None and not set(known) <= {"0", "1"}:
@@ -63,9 +67,12 @@ def follow_up(
         )
     if (label := event_label or "1") not in known:
         raise UserError(f"No sample has the event {label!r} in {event!r}. {suggestion(label, known)}")
+    times = follow_up_times(data.samples, time, labels == label)
     table = pd.DataFrame({"time": times, "event": (labels == label).astype(float)}).dropna()
     if lost := len(times) - len(table):
-        context.warn(f"{lost:,} of {len(times):,} samples lack {time!r} or {event!r} and are left out.")
+        context.warn(
+            f"{lost:,} of {len(times):,} samples lack {examples(time)} or {event!r} and are left out."
+        )
     return table.sort_index()
 
 
@@ -125,13 +132,14 @@ def held_out_risks(data: Dataset, context: Context) -> list[Variable]:
     centre, spread = by_fit.transform("mean"), by_fit.transform("std")
     table["risk"] = ((score - centre) / spread).where(spread > 1e-12 * centre.abs(), 0.0)
     risks = []
+    names = short_names(data.tables["fits"]) if "fits" in data.tables else {}
     own = table["recipe"][~table["recipe"].str.startswith(BASELINE)].nunique()
     for recipe, rows in table.groupby("recipe", sort=False, observed=True):
         is_baseline = recipe.startswith(BASELINE)
         if rows["risk"].any():
             fits = len(rows.drop_duplicates(["repeat", "fold"]))
             values = rows.groupby("sample", observed=True)["risk"].mean()
-            name = f"risk ({recipe})" if is_baseline or own > 1 else "risk"
+            name = f"risk ({names.get(recipe, recipe)})" if is_baseline or own > 1 else "risk"
             allowance = Allowance(_CROSS_VALIDATED_VARIANCE if fits > 1 else 1.0)
             risks.append(Variable(name, values, True, allowance, _risk_groups(rows), is_baseline))
         elif recipe and not is_baseline:
