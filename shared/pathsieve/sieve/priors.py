@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -118,9 +119,14 @@ def _sieved_terms(evidence: Evidence) -> Prior:
     return Prior.of(diffuse * evidence.shares, variances)
 
 
-MEMBERS: dict[str, Callable[[Evidence], Prior]] = {
-    "ridge": _every_gene,
-    "associated genes": _associated_genes,
-    "distinct genes": _distinct_genes,
-    "sieve": _sieved_terms,
+class Member(NamedTuple):
+    prior: Callable[[Evidence], Prior]
+    trust: float = 1.0  # its relative weight before any held-out sample is seen
+
+
+MEMBERS = {
+    "ridge": Member(_every_gene, trust=2.5),  # it chooses no genes, so it loses least when signal is weak
+    "associated genes": Member(_associated_genes),
+    "distinct genes": Member(_distinct_genes),
+    "sieve": Member(_sieved_terms),
 }

@@ -15,7 +15,7 @@ from pathsieve.sieve.priors import Prior
 
 _INTERCEPT_VARIANCE = 25.0
 _VAGUE_VARIANCE = 4.0
-_LEAST_COVARIATE_VARIANCE = 0.03
+_LEAST_COVARIATE_VARIANCE = 0.06
 # Odds and hazard ratios grow as the genes explain more, even if the covariates are independent of them.
 _COVARIATE_GROWTH = 0.1
 

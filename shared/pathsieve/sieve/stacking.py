@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import softmax
 
 from pathsieve.base.arrays import Floats
@@ -30,14 +31,12 @@ class Stack:
         return self.slope * self.member_weights[:, None] * self.scale_weights
 
 
-def stacked(predictors: Floats, misfit: Misfit, relative_scales: Floats) -> Stack:
+def stacked(predictors: Floats, misfit: Misfit, relative_scales: Floats, trust: Floats) -> Stack:
     """`predictors` are held-out ones less the intercept, by member, sample, scale and class.
 
     Small cohorts choose badly among settings, so nothing is chosen. Scales are averaged by their held-out
-    likelihood times a prior about 1, and members' weights stay near equal unless the data insist.
+    likelihood times a prior about 1, and members' weights stay near their `trust` unless the data insist.
     """
-    from scipy.optimize import minimize
-
     losses = np.array([[misfit(each)[0] for each in member.swapaxes(0, 1)] for member in predictors])
     scale_weights = softmax(-losses - np.square(np.log(relative_scales) / _LOG_SCALE_SD) / 2, axis=1)
     members = np.einsum("ms,mnsk->mnk", scale_weights, predictors)
@@ -47,11 +46,11 @@ def stacked(predictors: Floats, misfit: Misfit, relative_scales: Floats) -> Stac
         value, residuals = misfit(np.exp(log_slope) * np.tensordot(weights, members, 1))
         pulls = np.exp(log_slope) * np.tensordot(members, residuals, 2)
         of_slope = log_slope / _LOG_SLOPE_SD**2 - weights @ pulls
-        of_weights = weights * (weights @ pulls - pulls + len(weights)) - 1
-        penalty = (log_slope / _LOG_SLOPE_SD) ** 2 / 2 - np.log(weights).sum()
+        of_weights = weights * (weights @ pulls - pulls + trust.sum()) - trust
+        penalty = (log_slope / _LOG_SLOPE_SD) ** 2 / 2 - trust @ np.log(weights)
         return value + penalty, np.append(of_slope, of_weights)
 
-    start = np.zeros(1 + len(members))
+    start = np.append(0, np.log(trust))
     bounds = [(-3, 1), *[(-15, 15)] * len(members)]
     best = minimize(objective, start, jac=True, bounds=bounds, options={"maxiter": _MOST_STEPS}).x
     return Stack(losses, scale_weights, softmax(best[1:]), float(np.exp(best[0])))

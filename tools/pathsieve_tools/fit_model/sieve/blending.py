@@ -36,7 +36,7 @@ def blended(problem: Problem, context: Context, members: Sequence[str]) -> Fit:
     learner = _Learner(response, members, int(context.rng.integers(2**32)))
     runs = thread_stream(lambda fold: learner.validated(fold, cohort), problem.folds, context.threads)
     held_out = list(context.progress(runs, len(problem.folds), "fold"))
-    stack = _weighed(problem, response, held_out)
+    stack = _weighed(problem, response, members, held_out)
 
     final = learner.trained(cohort, problem.train)
     equation = combined(final.paths, stack.weights)
@@ -87,7 +87,7 @@ class _Learner:
     def trained(self, cohort: Cohort, part: Part) -> _Trained:
         """Synthetic rows help to fit the equation, but are no evidence of which genes matter."""
         baseline, evidence = self._baseline(cohort, part.y), self._evidence(cohort, part, part.is_real)
-        priors = (MEMBERS[name](evidence) for name in self.members)
+        priors = (MEMBERS[name].prior(evidence) for name in self.members)
         paths = [ridge_path(cohort, baseline, prior, self.response.scales) for prior in priors]
         return _Trained(baseline.fixed[0], paths, evidence)
 
@@ -118,7 +118,7 @@ class _Learner:
         return Baseline.fitted(self.response.likelihood(y), cohort.covariates, self.response.outputs)
 
 
-def _weighed(problem: Problem, response: Response, held_out: list[_HeldOut]) -> Stack:
+def _weighed(problem: Problem, response: Response, members: Sequence[str], held_out: list[_HeldOut]) -> Stack:
     """Held-out rows are real, so a sampler's change to the classes' balance is undone for them."""
     y = np.concatenate([fold.validation.y for fold in problem.folds])
     intercepts = [
@@ -131,6 +131,7 @@ def _weighed(problem: Problem, response: Response, held_out: list[_HeldOut]) -> 
         np.concatenate([own.predictors for own in held_out], axis=1),
         lambda predictor: response.misfit(likelihood, offsets + predictor),
         response.relative_scales,
+        np.array([MEMBERS[name].trust for name in members]),
     )
 
 

@@ -11,7 +11,7 @@ from pathsieve.modeling import Problem
 from pathsieve.outcomes import Outcome
 from pathsieve.sieve.modes import Likelihood, Product
 
-_USUAL_LOG_ODDS_VARIANCE, _USUAL_VARIANCE = 2.5, 0.7
+_USUAL_LOG_ODDS_VARIANCE, _USUAL_VARIANCE = 4.0, 0.7
 _STEP = 4.0
 
 
