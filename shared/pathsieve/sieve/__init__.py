@@ -5,22 +5,21 @@ A `Cohort` holds the samples. `Evidence` runs the sieve on it and gives each of 
 """
 
 from pathsieve.sieve.cohort import Cohort
-from pathsieve.sieve.equations import Equations, combined
 from pathsieve.sieve.findings import Findings, Group, findings
 from pathsieve.sieve.priors import MEMBERS, Evidence
 from pathsieve.sieve.ridges import Baseline, ridge_path
+from pathsieve.sieve.slopes import Slopes
 from pathsieve.sieve.stacking import Stack, stacked
 
 __all__ = [
     "MEMBERS",
     "Baseline",
     "Cohort",
-    "Equations",
     "Evidence",
     "Findings",
     "Group",
+    "Slopes",
     "Stack",
-    "combined",
     "findings",
     "ridge_path",
     "stacked",

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from pathsieve.base.arrays import Floats
 from pathsieve.sieve.cohort import Cohort
-from pathsieve.sieve.equations import Equations
 from pathsieve.sieve.kernels import Kernel, KernelSum
-from pathsieve.sieve.modes import Likelihood, mode
+from pathsieve.sieve.modes import Likelihood, Product, mode
 from pathsieve.sieve.priors import Prior
+from pathsieve.sieve.slopes import Slopes
 
 _INTERCEPT_VARIANCE = 25.0
 _VAGUE_VARIANCE = 4.0
@@ -39,7 +41,7 @@ class Baseline:
         return cls(likelihood, fixed, likelihood(design @ fixed)[1])
 
 
-def ridge_path(cohort: Cohort, baseline: Baseline, prior: Prior, scales: Floats) -> Equations:
+def ridge_path(cohort: Cohort, baseline: Baseline, prior: Prior, scales: Floats) -> Iterator[Slopes]:
     """An equation for each of the rising `scales`, the prior variance of the genes' part of the predictor.
 
     The equations add to the baseline's intercept. A covariate's prior variance follows its coefficient in
@@ -50,21 +52,17 @@ def ridge_path(cohort: Cohort, baseline: Baseline, prior: Prior, scales: Floats)
     design, intercept = cohort.moderators.T.astype(float), baseline.fixed[0]
     covariates = _LEAST_COVARIATE_VARIANCE + np.square(baseline.fixed[1:]).mean(axis=1) / 2
 
-    def fitted(scale: float, start: Floats) -> tuple[Floats, Floats]:
-        scaled = design * np.append(1 + scale, covariates * (1 + _COVARIATE_GROWTH * scale))
-        duals = mode(
-            lambda predictor: baseline.likelihood(predictor + intercept),
-            lambda vectors: scale * genes.times(vectors) + design @ (scaled.T @ vectors),
-            start,
-        )
-        return scale * duals, scaled.T @ duals
+    def likelihood(predictor: Floats) -> tuple[float, Floats, Product]:
+        return baseline.likelihood(predictor + intercept)
 
-    duals = np.zeros((len(design), len(scales), len(intercept)))
-    fixed = np.zeros((design.shape[1], *duals.shape[1:]))
-    for step, scale in enumerate(scales):
-        duals[:, step], fixed[:, step] = fitted(scale, duals[:, step - 1] / scale)
-    slopes = _gene_slopes(cohort, prior, terms, duals.reshape(len(duals), -1))
-    return Equations(fixed, {key: each.reshape(len(each), *duals.shape[1:]) for key, each in slopes.items()})
+    def covariance(scale: float, scaled: Floats, vectors: Floats) -> Floats:
+        return scale * genes.times(vectors) + design @ (scaled.T @ vectors)
+
+    duals = np.zeros_like(baseline.residuals)  # times the scale
+    for scale in scales:
+        scaled = design * np.append(1 + scale, covariates * (1 + _COVARIATE_GROWTH * scale))
+        duals = scale * mode(likelihood, partial(covariance, scale, scaled), duals / scale)
+        yield Slopes(scaled.T @ duals / scale, _gene_slopes(cohort, prior, terms, duals))
 
 
 def _gene_slopes(cohort: Cohort, prior: Prior, terms: Kernel, duals: Floats) -> dict[int, Floats]:
@@ -76,7 +74,8 @@ def _gene_slopes(cohort: Cohort, prior: Prior, terms: Kernel, duals: Floats) -> 
         own[columns[moderators == moderator]] = of_terms[moderators == moderator]
         slopes[moderator], of_means = np.split(own, [cohort.gene_count])
         used = np.flatnonzero(of_means.any(axis=1))
-        slopes[moderator] += cohort.sets[used].T @ (cohort.mean_scales[used, None] * of_means[used])
+        if len(used):
+            slopes[moderator] += cohort.sets[used].T @ (cohort.mean_scales[used, None] * of_means[used])
     for assay, kernel, share in zip(cohort.assays, cohort.kernels, prior.assays, strict=True):
         if share:
             slopes[0][assay] += share * kernel.coefficients(duals)

@@ -13,6 +13,7 @@ from pathsieve.base.arrays import Floats
 
 _LOG_SCALE_SD = 1.2
 _LOG_SLOPE_SD = 0.2
+_LEAST_WEIGHT = 1e-3
 _MOST_STEPS = 100
 
 # At a predictor: minus the log likelihood, and the residuals, which are its gradient's opposite.
@@ -39,6 +40,7 @@ def stacked(predictors: Floats, misfit: Misfit, relative_scales: Floats, trust: 
     """
     losses = np.array([[misfit(each)[0] for each in member.swapaxes(0, 1)] for member in predictors])
     scale_weights = softmax(-losses - np.square(np.log(relative_scales) / _LOG_SCALE_SD) / 2, axis=1)
+    scale_weights[scale_weights < _LEAST_WEIGHT] = 0  # such a scale need not be fitted again
     members = np.einsum("ms,mnsk->mnk", scale_weights, predictors)
 
     def objective(point: Floats) -> tuple[float, Floats]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,10 +16,9 @@ from pathsieve.sieve import (
     MEMBERS,
     Baseline,
     Cohort,
-    Equations,
     Evidence,
+    Slopes,
     Stack,
-    combined,
     findings,
     ridge_path,
     stacked,
@@ -28,20 +27,29 @@ from pathsieve_tools.fit_model.sieve.layout import Layout
 from pathsieve_tools.fit_model.sieve.response import Response
 from pathsieve_tools.fit_model.sieve.tables import finding_in_words, tables_of
 
+_HOPELESS = 10.0  # in one fold's log likelihood, below its best
+_MOST_CELLS_IN_THREADS = 2**25  # each fold copies its rows, so a larger cohort leaves the threads to BLAS
+
 
 def blended(problem: Problem, context: Context, members: Sequence[str]) -> Fit:
     layout = Layout(problem.train)
     cohort = layout.cohort()
     response = Response.of(problem, cohort.covariates)
     learner = _Learner(response, members, int(context.rng.integers(2**32)))
-    runs = thread_stream(lambda fold: learner.validated(fold, cohort), problem.folds, context.threads)
+    threads = context.threads if cohort.columns.size <= _MOST_CELLS_IN_THREADS else 1
+    runs = thread_stream(lambda fold: learner.validated(fold, cohort), problem.folds, threads)
     held_out = list(context.progress(runs, len(problem.folds), "fold"))
     stack = _weighed(problem, response, members, held_out)
 
     final = learner.trained(cohort, problem.train)
-    equation = combined(final.paths, stack.weights)
+    equation = Slopes.summed(
+        weighted
+        for weights, path in zip(stack.weights, final.paths, strict=True)
+        for weighted in zip(np.trim_zeros(weights, "b"), path, strict=False)
+        if weighted[0]
+    )
     coefficients, pairs = layout.coefficients(equation)
-    intercept = response.center + response.unit * (final.intercept + equation.fixed[0, 0])
+    intercept = response.center + response.unit * (final.intercept + equation.fixed[0])
     evidence = learner.independent(final.evidence, cohort, problem.train)
     found = [findings(evidence.cohort, each.reviewed(), layout.pathway_of_set) for each in evidence.sieves]
     tables = tables_of(found, layout, problem.classes if response.outputs > 1 else ())
@@ -65,7 +73,7 @@ def blended(problem: Problem, context: Context, members: Sequence[str]) -> Fit:
 @dataclass(frozen=True, eq=False)
 class _Trained:
     intercept: Floats  # with the covariates alone; the members' equations add to it
-    paths: list[Equations]
+    paths: list[Iterator[Slopes]]  # a scale is fitted only when it is asked for
     evidence: Evidence
 
 
@@ -94,14 +102,27 @@ class _Learner:
     def validated(self, fold: Fold, whole: Cohort) -> _HeldOut:
         if fold.rows is None:
             layout = Layout(fold.train)
-            cohort, (genes, covariates) = layout.cohort(), layout.split(fold.validation.read())
+            cohort, (genes, covariates) = (
+                layout.cohort(),
+                layout.split(fold.validation.read().astype(np.float32)),
+            )
         else:
             cohort = whole.take(fold.rows[0])
             genes, covariates = whole.genes.take(fold.rows[1], axis=1).T, whole.covariates[fold.rows[1]]
         trained = self.trained(cohort, fold.train)
-        return _HeldOut(
-            trained.intercept, np.array([path.predict(genes, covariates) for path in trained.paths])
-        )
+        likelihood = self.response.likelihood(fold.validation.y)
+
+        def predictors(path: Iterator[Slopes]) -> Floats:
+            """Large scales are the slowest to fit. Past a hopeless one, its predictions stand for theirs."""
+            made, losses = [], []
+            for slopes in path:
+                made.append(slopes.predict(genes, covariates))
+                losses.append(self.response.misfit(likelihood, trained.intercept + made[-1])[0])
+                if losses[-1] > min(losses) + _HOPELESS:
+                    break
+            return np.stack(made + made[-1:] * (len(self.response.scales) - len(made)), axis=1)
+
+        return _HeldOut(trained.intercept, np.array([predictors(path) for path in trained.paths]))
 
     def independent(self, evidence: Evidence, cohort: Cohort, part: Part) -> Evidence:
         """Evidence in which nobody counts twice, as probabilities need."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.modeling import Part
-from pathsieve.sieve import Cohort, Equations
+from pathsieve.sieve import Cohort, Slopes
 
 _MOST_SPREAD_RATIO = 3.0
 
@@ -42,14 +42,14 @@ class Layout:
     def pathway_of_set(self) -> Ints:
         return np.array([pathway for pathway, _ in self._sets], int)
 
-    def coefficients(self, equation: Equations) -> tuple[Floats, list[tuple[int, int]]]:
+    def coefficients(self, equation: Slopes) -> tuple[Floats, list[tuple[int, int]]]:
         """A row for each column and then for each product of two, and those products' columns."""
         alone = np.zeros((len(self.part.names), equation.fixed.shape[-1]))
-        alone[self.covariates], alone[self.genes] = equation.fixed[1:, 0], equation.genes[0][:, 0]
+        alone[self.covariates], alone[self.genes] = equation.fixed[1:], equation.genes[0]
         rows, pairs = [alone], []
         for moderator, slopes in sorted(equation.genes.items())[1:]:
-            used = slopes[:, 0].any(axis=1)
-            rows.append(slopes[used, 0])
+            used = slopes.any(axis=1)
+            rows.append(slopes[used])
             pairs += [(int(gene), int(self.covariates[moderator - 1])) for gene in self.genes[used]]
         return np.vstack(rows), pairs
 
