@@ -32,12 +32,16 @@ def sieve_on_genes(scratch):
 
     found = [(each[true] > 0.5).sum() for each in (probabilities(), numbers(theirs)[0])]
     note = f"of 5 true genes, we give {found[0]} a probability over 0.5 and it gives {found[1]}"
-    yield Comparison("The sieve on single genes, 500 x 16,000", time_call(probabilities), "susieR", theirs, 10, note)
+    yield Comparison(
+        "The sieve on single genes, 500 x 16,000", time_call(probabilities), "susieR", theirs, 10, note
+    )
 
     names = pd.DataFrame(index=[f"G{i}" for i in range(x.shape[1])])
     dataset = Dataset.create(x, pd.DataFrame({"y": y}).rename(index=str), names, Design("y", "continuous"))
     whole = time_call(lambda: registry.tool("fit-model")(dataset, model="sieve", threads=1))
-    yield Comparison("`fit-model --model sieve` on the same, with 5 inner folds", whole, "susieR, once", theirs)
+    yield Comparison(
+        "`fit-model --model sieve` on the same, with 5 inner folds", whole, "susieR, once", theirs
+    )
 
 
 def whole_run(scratch, samples, genes, targets):

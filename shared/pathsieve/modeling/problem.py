@@ -70,7 +70,7 @@ class Fit:
 
     # JSON values and arrays, never pickles. A linear model's are its `intercept` and `coefficients`.
     state: Mapping[str, Any]
-    # For each inner fold, its validation rows' scores at the chosen settings. They set the
+    # For each inner fold, or the first few, its validation rows' scores at the chosen settings. They set the
     # calibration and the threshold of a binary outcome.
     validation: Sequence[Floats]
     # What a binary score is. A "margin" only ranks the samples, and is always calibrated.

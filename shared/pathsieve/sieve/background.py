@@ -16,6 +16,8 @@ _FACTORS = 10
 _POWER_STEPS = 2
 _VARIANCE_STEPS = 40
 _LEAST_NOISE = 1e-3
+# The most variance that one gene has in the background. Among few genes, it would else hide any effect.
+_FAINT = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +30,12 @@ class Axes:
     vectors: Floats  # a column for each
     fixed: int  # how many span the intercept and the covariates
     spectrum: Floats  # the genes' variance along each component, and last its mean along the other directions
+    most_diffuse: float  # the largest multiple of `spectrum` that a background may have
 
     @classmethod
-    def of(cls, kernel: KernelSum, covariates: Floats, rng: np.random.Generator) -> Axes:
+    def of(
+        cls, kernel: KernelSum, covariates: Floats, rng: np.random.Generator, genes: float = np.inf
+    ) -> Axes:
         """Subspace iteration finds the components of the genes' kernel."""
         samples, times = len(covariates), kernel.times
         fixed = linalg.orth(np.column_stack([np.ones(samples), covariates]), 1e-6)
@@ -47,7 +52,7 @@ class Axes:
         values, rotation = eigenpairs(basis.T @ times(basis))
         rest = (kernel.trace - np.sum(fixed * times(fixed)) - values.sum()) / max(free - len(values), 1)
         vectors = np.hstack([fixed, basis @ rotation], dtype=np.float32)
-        return cls(vectors, fixed.shape[1], np.maximum(np.append(values, rest), 0))
+        return cls(vectors, fixed.shape[1], np.maximum(np.append(values, rest), 0), _FAINT * genes)
 
     @property
     def counts(self) -> Floats:
@@ -96,7 +101,7 @@ class Background:
         for _ in range(_VARIANCE_STEPS):
             precisions = 1 / (sizes @ shapes)
             sizes *= shapes @ (squares * precisions**2) / np.maximum(shapes @ (counts * precisions), 1e-12)
-            sizes[0] = max(sizes[0], _LEAST_NOISE)
+            sizes[0], sizes[1:] = max(sizes[0], _LEAST_NOISE), np.minimum(sizes[1:], axes.most_diffuse)
         diffuse = float(sizes[1:] @ totals[1:] / max(totals[0], 1))
         return cls(axes, (1 / (sizes @ shapes)).astype(np.float32), diffuse)
 

@@ -106,7 +106,7 @@ def _priors(cohort: Cohort, shares: Floats) -> Floats:
     sets, covariates = cohort.sets.shape[0], cohort.covariates.shape[1]
     sizes = [assay.stop - assay.start for assay in cohort.assays]
     each_set = np.full(sets, 1 / max(sets, 1))
-    columns = np.concatenate([np.repeat((shares + 1 / len(shares)) / 2 / sizes, sizes), each_set])
+    columns = np.concatenate([np.repeat((shares + 1 / max(len(shares), 1)) / 2 / sizes, sizes), each_set])
     products = np.tile(columns, covariates) * _PRODUCTS_PRIOR / max(covariates, 1)
     priors = np.concatenate([columns, products, each_set])
     return cohort.kept_share * priors / priors.sum()

@@ -8,6 +8,7 @@ import numpy as np
 
 from pathsieve.base.arrays import Floats
 
+_TOLERANCE = 5e-5  # for each sample
 _MOST_NEWTON_STEPS = 30
 _MOST_INNER_STEPS = 100
 _MOST_HALVINGS = 20
@@ -17,13 +18,13 @@ Product = Callable[[Floats], Floats]
 Likelihood = Callable[[Floats], tuple[float, Floats, Product]]
 
 
-def mode(likelihood: Likelihood, covariance: Product, duals: Floats, tolerance: float = 1e-2) -> Floats:
+def mode(likelihood: Likelihood, covariance: Product, duals: Floats) -> Floats:
     """The `duals` for which the predictor `covariance(duals)` is likeliest, starting from those given.
 
     Newton's method by conjugate gradients needs only products with the covariance, which may be singular.
-    It stops when a step gains less than `tolerance` in log density.
+    It stops when a step gains less log density than sampling noise would hide.
     """
-    predictor = covariance(duals)
+    predictor, tolerance = covariance(duals), _TOLERANCE * len(duals)
     value, residuals, curve = likelihood(predictor)
     for _ in range(_MOST_NEWTON_STEPS):
         before = value + np.vdot(duals, predictor) / 2
@@ -49,7 +50,7 @@ def _newton_step(
     step, move = np.zeros((2, *slope.shape))
     direction, image = slope, covariance(slope)
     size = np.vdot(slope, image)
-    enough = max(min(1e-2 * size, 1.0), tolerance / 10)
+    enough = max(min(1e-2 * size, 100 * tolerance), tolerance / 10)
     for _ in range(_MOST_INNER_STEPS):
         if size <= enough:
             break

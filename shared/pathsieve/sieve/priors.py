@@ -17,6 +17,7 @@ from pathsieve.sieve.effects import Sieve
 from pathsieve.sieve.kernels import KernelSum
 
 _MOST_TERMS = 2000
+_BEYOND_DOUBT = 25.0  # a squared z; past it, a gene's variance grows only as its squared effect does
 _LEAST_EVIDENCE = 0.25
 _LEAST_DIFFUSE = 0.01
 _LEAST_CHANCE = 1e-3
@@ -61,8 +62,9 @@ class Evidence:
 
     @cached_property
     def candidates(self) -> Candidates:
-        axes = Axes.of(KernelSum(self.cohort.kernels, self.shares), self.cohort.covariates, self._rng)
-        return Candidates(self.cohort, axes, self.shares)
+        cohort, kernel = self.cohort, KernelSum(self.cohort.kernels, self.shares)
+        genes = cohort.gene_count and cohort.gene_count / cohort.kept_share
+        return Candidates(cohort, Axes.of(kernel, cohort.covariates, self._rng, genes), self.shares)
 
     @cached_property
     def sieves(self) -> list[Sieve]:
@@ -90,7 +92,8 @@ def _associated_genes(evidence: Evidence) -> Prior:
 
 
 def _distinct_genes(evidence: Evidence) -> Prior:
-    return _following(evidence, evidence.squared_scores(against_background=True) ** 4, _MOST_TERMS // 4)
+    squares = evidence.squared_scores(against_background=True)
+    return _following(evidence, squares * np.minimum(squares, _BEYOND_DOUBT) ** 3, _MOST_TERMS // 4)
 
 
 def _following(evidence: Evidence, scores: Floats, most: int) -> Prior:

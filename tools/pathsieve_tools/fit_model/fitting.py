@@ -76,7 +76,7 @@ def fit(
 
 
 def _inner_scores(train: Dataset, problem: Problem, fitted: Fit, model: FittedModel) -> InnerScores:
-    outcomes = [fold.validation.y for fold in problem.folds]
+    outcomes = [fold.validation.y for fold in problem.folds[: len(fitted.validation) or None]]
     return InnerScores(
         scores=np.concatenate(fitted.validation) if len(fitted.validation) else np.zeros(0),
         y=np.concatenate(outcomes),

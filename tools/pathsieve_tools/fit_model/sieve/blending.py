@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -27,11 +28,13 @@ from pathsieve_tools.fit_model.sieve.layout import Layout
 from pathsieve_tools.fit_model.sieve.response import Response
 from pathsieve_tools.fit_model.sieve.tables import finding_in_words, tables_of
 
+_ENOUGH_SAMPLES, _ENOUGH_OF_EACH = 1500, 100
 _HOPELESS = 10.0  # in one fold's log likelihood, below its best
 _MOST_CELLS_IN_THREADS = 2**25  # each fold copies its rows, so a larger cohort leaves the threads to BLAS
 
 
 def blended(problem: Problem, context: Context, members: Sequence[str]) -> Fit:
+    problem = replace(problem, folds=_enough_folds(problem))
     layout = Layout(problem.train)
     cohort = layout.cohort()
     response = Response.of(problem, cohort.covariates)
@@ -45,8 +48,7 @@ def blended(problem: Problem, context: Context, members: Sequence[str]) -> Fit:
     equation = Slopes.summed(
         weighted
         for weights, path in zip(stack.weights, final.paths, strict=True)
-        for weighted in zip(np.trim_zeros(weights, "b"), path, strict=False)
-        if weighted[0]
+        for weighted in zip(weights[weights > 0], path(response.scales[weights > 0]), strict=True)
     )
     coefficients, pairs = layout.coefficients(equation)
     intercept = response.center + response.unit * (final.intercept + equation.fixed[0])
@@ -73,7 +75,7 @@ def blended(problem: Problem, context: Context, members: Sequence[str]) -> Fit:
 @dataclass(frozen=True, eq=False)
 class _Trained:
     intercept: Floats  # with the covariates alone; the members' equations add to it
-    paths: list[Iterator[Slopes]]  # a scale is fitted only when it is asked for
+    paths: list[Callable[[Floats], Iterator[Slopes]]]  # each member's fits at some scales
     evidence: Evidence
 
 
@@ -96,16 +98,14 @@ class _Learner:
         """Synthetic rows help to fit the equation, but are no evidence of which genes matter."""
         baseline, evidence = self._baseline(cohort, part.y), self._evidence(cohort, part, part.is_real)
         priors = (MEMBERS[name].prior(evidence) for name in self.members)
-        paths = [ridge_path(cohort, baseline, prior, self.response.scales) for prior in priors]
+        paths = [partial(ridge_path, cohort, baseline, prior) for prior in priors]
         return _Trained(baseline.fixed[0], paths, evidence)
 
     def validated(self, fold: Fold, whole: Cohort) -> _HeldOut:
         if fold.rows is None:
             layout = Layout(fold.train)
-            cohort, (genes, covariates) = (
-                layout.cohort(),
-                layout.split(fold.validation.read().astype(np.float32)),
-            )
+            cohort = layout.cohort()
+            genes, covariates = layout.split(fold.validation.read().astype(np.float32))
         else:
             cohort = whole.take(fold.rows[0])
             genes, covariates = whole.genes.take(fold.rows[1], axis=1).T, whole.covariates[fold.rows[1]]
@@ -122,7 +122,9 @@ class _Learner:
                     break
             return np.stack(made + made[-1:] * (len(self.response.scales) - len(made)), axis=1)
 
-        return _HeldOut(trained.intercept, np.array([predictors(path) for path in trained.paths]))
+        return _HeldOut(
+            trained.intercept, np.array([predictors(path(self.response.scales)) for path in trained.paths])
+        )
 
     def independent(self, evidence: Evidence, cohort: Cohort, part: Part) -> Evidence:
         """Evidence in which nobody counts twice, as probabilities need."""
@@ -137,6 +139,18 @@ class _Learner:
 
     def _baseline(self, cohort: Cohort, y: Floats) -> Baseline:
         return Baseline.fitted(self.response.likelihood(y), cohort.covariates, self.response.outputs)
+
+
+def _enough_folds(problem: Problem) -> list[Fold]:
+    """In a large cohort, the first fold or two hold out enough samples to settle a few weights."""
+    for count in range(1, len(problem.folds)):
+        y = np.concatenate([fold.validation.y for fold in problem.folds[:count]])
+        if (
+            len(y) >= _ENOUGH_SAMPLES
+            and np.bincount(problem.kind.strata(y, 1), minlength=2).min() >= _ENOUGH_OF_EACH
+        ):
+            return problem.folds[:count]
+    return problem.folds
 
 
 def _weighed(problem: Problem, response: Response, members: Sequence[str], held_out: list[_HeldOut]) -> Stack:
