@@ -9,10 +9,11 @@ import traceback
 from pathlib import Path
 
 from benchmarks import cases
-from benchmarks.harness import CASES, Comparison, Cost
+from benchmarks.harness import CASES, Comparison
 from pathsieve.base.parallel import bind_thread_pools
 
-HEADER = "| what | ours | peer | its cost | speed-up | target | note |\n" + "| --- " * 7 + "|"
+COLUMNS = ("job", "seconds", "MB", "peer", "its seconds", "times faster", "target", "note")
+HEADER = f"| {' | '.join(COLUMNS)} |\n" + "| --- " * len(COLUMNS) + "|"
 
 
 def main(wanted: list[str]) -> int:
@@ -41,20 +42,23 @@ def main(wanted: list[str]) -> int:
 
 
 def row(comparison: Comparison) -> str:
-    ratio = comparison.theirs and comparison.theirs.seconds / comparison.ours.seconds
-    target = f"{comparison.target:.3g}x" if comparison.target else ""
-    if ratio and comparison.target and ratio < comparison.target:
-        target += " **missed**"
-    speed_up = "" if not ratio else f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.3g}x"
-    cells = [comparison.what, shown(comparison.ours), comparison.peer, shown(comparison.theirs), speed_up]
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in [*cells, target, comparison.note]) + " |"
+    ours, theirs = comparison.ours, comparison.theirs
+    ratio = theirs and theirs.seconds / ours.seconds
+    missed = " **missed**" if ratio and comparison.target and ratio < comparison.target else ""
+    cells = [comparison.what, shown(ours.seconds), shown(ours.megabytes), comparison.peer]
+    cells += [
+        shown(theirs and theirs.seconds),
+        shown(ratio),
+        shown(comparison.target) + missed,
+        comparison.note,
+    ]
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
-def shown(cost: Cost | None) -> str:
-    if cost is None:
+def shown(number: float | None) -> str:
+    if not number:
         return ""
-    seconds = f"{cost.seconds:,.0f} s" if cost.seconds >= 100 else f"{cost.seconds:.3g} s"
-    return seconds + (f", {cost.megabytes:,.0f} MB" if cost.megabytes else "")
+    return f"{number:,.0f}" if number >= 10 else f"{number:.2g}"
 
 
 if __name__ == "__main__":

@@ -139,7 +139,7 @@ class Dataset:
     @cached_property
     def y(self) -> Floats:
         """The outcome: a class's code, a number, or for survival two columns, time and event."""
-        return self.kind.encode(self.samples, self.design)
+        return self.kind.coded(self.samples, self.design)
 
     @property
     def classes(self) -> pd.Series:

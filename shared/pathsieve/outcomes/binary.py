@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Binary(Classes):
     has_positive_class = True
 
-    def encode(self, samples: pd.DataFrame, design: Design) -> Floats:
+    def coded(self, samples: pd.DataFrame, design: Design) -> Floats:
         column = samples[design.outcome]
         return np.where(column.isna(), np.nan, column.astype(str) == design.positive)
 

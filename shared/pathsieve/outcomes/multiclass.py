@@ -16,7 +16,7 @@ _OF_EACH_CLASS = ("roc_auc", "sensitivity", "specificity", "precision")
 
 
 class Multiclass(Classes):
-    def encode(self, samples: pd.DataFrame, design: Design) -> Floats:
+    def coded(self, samples: pd.DataFrame, design: Design) -> Floats:
         codes = pd.Index(design.classes).get_indexer(samples[design.outcome].astype(str))
         return np.where(codes < 0, np.nan, codes)
 

@@ -37,7 +37,7 @@ class Outcome(str):
     def __new__(cls, name: str) -> Self:
         return _BY_NAME.setdefault(name, super().__new__(cls, name))  # type: ignore[return-value]
 
-    def encode(self, samples: pd.DataFrame, design: Design) -> Floats:
+    def coded(self, samples: pd.DataFrame, design: Design) -> Floats:
         """The outcome as models take it; NaN where it is unknown."""
         return np.array(samples[design.outcome], dtype=float)
 

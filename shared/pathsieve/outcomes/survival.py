@@ -26,7 +26,7 @@ class Survival(Outcome):
     is_censored = True
     main_metric, scale, ratio = "c_index", "log hazard", "hazard_ratio"
 
-    def encode(self, samples: pd.DataFrame, design: Design) -> Floats:
+    def coded(self, samples: pd.DataFrame, design: Design) -> Floats:
         return np.array(samples[[design.outcome, design.event]], dtype=float, order="C")
 
     def strata(self, y: Floats, parts: int) -> Ints:
