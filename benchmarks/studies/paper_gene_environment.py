@@ -1,8 +1,9 @@
 """Rebuild the gene-environment paper's tables, and measure what its protocol leaks.
 
-python -m benchmarks.studies.paper_gene_environment [simulation] [luad] [gse25066] [shuffled] [leak]
+python -m benchmarks.studies.paper_gene_environment [simulation] [luad] [shuffled] [leak]
 """
 
+import secrets
 import sys
 from dataclasses import replace
 
@@ -17,12 +18,12 @@ simulate, cross_validate, evaluate = map(registry.tool, ["simulate", "cross-vali
 
 LUAD = {"outcome": "tissue", "positive": "tumor", "covariates": "pack_years,race,gender", "group": "patient"}
 # As published: balance first, and test against the covariates alone with Beta weights.
-PUBLISHED = (
-    "resample --method smote-tomek | ogs-screen | skat-test --null covariates --weights beta | fit-model"
-)
+SCREEN, BALANCE = "ogs-screen --form published", "resample --method smote-tomek"
+TEST_BALANCED = "skat-test --select-on balanced"
+PUBLISHED = f"{BALANCE} | {SCREEN} | {TEST_BALANCED} --null covariates --weights beta | fit-model"
 ORDERS = {
-    "screen first": "ogs-screen | skat-test | resample --method smote-tomek | fit-model",
-    "balance first": "resample --method smote-tomek | ogs-screen | skat-test | fit-model",
+    "screen first": f"{SCREEN} | skat-test | {BALANCE} | fit-model",
+    "balance first": f"{BALANCE} | {SCREEN} | {TEST_BALANCED} | fit-model",
 }
 
 
@@ -33,11 +34,11 @@ def mapped(gene_sets: str, top: int = 3000, method: str = "mi") -> str:
 
 def scores(dataset, recipes: dict[str, str], **options) -> pd.DataFrame:
     """One row a recipe, one column a metric."""
-    compared = cross_validate(dataset, steps=list(recipes.values()), baselines=False, **options)
-    table = evaluate(compared).pivot(index="steps", columns="metric", values="value")
-    predictions = compared.tables["predictions"]
-    table["mean_probability"] = predictions.groupby("recipe")["probability"].mean()
-    return table.loc[predictions["recipe"].unique()].set_axis(list(recipes))
+    rows = {}
+    for name, recipe in recipes.items():
+        compared = cross_validate(dataset, steps=[recipe], baselines=False, **options)
+        rows[name] = evaluate(compared).set_index("metric")["value"]
+    return pd.DataFrame(rows).T
 
 
 def show(title: str, replicates: list[pd.DataFrame], metrics: list[str]) -> None:
@@ -49,19 +50,18 @@ def show(title: str, replicates: list[pd.DataFrame], metrics: list[str]) -> None
 
 
 def simulation() -> None:
-    default = "impute | prefilter | pathway-map | ogs-screen{} | skat-test | fit-model"
-    recipes = {
-        "published procedure": PUBLISHED,
-        "default": default.format(""),
-        "mcp": default.format(" --penalty mcp"),
-    }
-    metrics = ["accuracy", "sensitivity", "specificity", "feature_recovery", "interaction_recovery"]
-    for design, imbalance, count in (("gxe-1", "60:40", 40), ("gxe-1", "70:30", 10), ("gxe-2", "80:20", 10)):
-        cohorts = (simulate(design=design, imbalance=imbalance, seed=1000 + seed) for seed in range(count))
+    recipes, first = (
+        {"published procedure": PUBLISHED, "default": "fit-model --model blend"},
+        secrets.randbelow(10**6),
+    )
+    print(f"seeds from {first}")
+    designs = (("gxe-1", "60:40", 40), ("gxe-1", "70:30", 10), ("gxe-1", "80:20", 10), ("gxe-2", "80:20", 10))
+    for design, imbalance, count in designs:
+        cohorts = (simulate(design=design, imbalance=imbalance, seed=first + seed) for seed in range(count))
         show(
             f"{design} at {imbalance}",
             [scores(each, recipes, test_fraction=0.25, repeats=1) for each in cohorts],
-            metrics,
+            ["accuracy", "sensitivity", "specificity"],
         )
 
 
@@ -75,18 +75,6 @@ def luad() -> None:
         scores(tumours, recipes, test_fraction=0.2, repeats=10, only_split=number) for number in range(1, 11)
     ]
     show("tcga_luad, GO BP", splits, ["balanced_accuracy", "accuracy", "sensitivity", "specificity"])
-
-
-def gse25066() -> None:
-    patients = cohort("gse25066", outcome="response", covariates="age,er,grade")
-    start = mapped("go_bp.gmt", method="correlation")
-    recipes = {
-        "default": f"{start} | ogs-screen | skat-test | fit-model",
-        "default with smote-tomek": f"{start} | {ORDERS['screen first']}",
-        "plain ridge": "impute | fit-model",
-    }
-    repeats = [scores(patients, recipes, seed=seed) for seed in range(3)]
-    show(f"gse25066, 5 folds, prevalence {patients.y.mean():.3f}", repeats, ["roc_auc", "mean_probability"])
 
 
 def _shuffled(dataset, seed: int):
@@ -121,6 +109,6 @@ def leak() -> None:
 
 
 if __name__ == "__main__":
-    studies = {study.__name__: study for study in (simulation, luad, gse25066, shuffled, leak)}
+    studies = {study.__name__: study for study in (simulation, luad, shuffled, leak)}
     for name in sys.argv[1:] or studies:
         studies[name]()

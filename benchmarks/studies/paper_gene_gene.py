@@ -1,6 +1,6 @@
-"""The gene-gene paper's main tables: its procedure as we run it, beside our default.
+"""The gene-gene paper's main tables: its procedure as we run it, beside the iterated screen.
 
-Run `python -m benchmarks.studies.paper_gene_gene [default|published|bmi [REPLICATES]]`.
+Run `python -m benchmarks.studies.paper_gene_gene [iterated|published|bmi [REPLICATES]]`.
 """
 
 import sys
@@ -12,8 +12,8 @@ from pathsieve import registry
 from pathsieve.data import Dataset
 
 # --exact-sets changes only how many p-values are shown, never the selection.
-SCREEN = "ogs-screen | skat-test --interactions gxg --exact-sets 0"
-DEFAULT = f"{SCREEN} | fit-model --model gridge-adaptive-lasso"
+SCREEN = "ogs-screen --form published | skat-test --interactions gxg --exact-sets 0"
+ITERATED = f"{SCREEN} | fit-model --model gridge-adaptive-lasso"
 SINGLE_PASS = f"normalize --method z-score | {SCREEN} --no-iterate --null covariates --weights beta"
 MODELS = (
     "gridge-adaptive-lasso",
@@ -57,10 +57,10 @@ def show(title: str, scores: pd.DataFrame, metrics: list[str]) -> None:
         )
 
 
-def default(count: int = 50) -> None:
-    show("Simulation 1", replicates([DEFAULT], count, design="gxg-1"), ERRORS + RECOVERY)
+def iterated(count: int = 50) -> None:
+    show("Simulation 1", replicates([ITERATED], count, design="gxg-1"), ERRORS + RECOVERY)
     for design, strength in (("gxg-2", 1), ("gxg-1", 0.5), ("gxg-2", 0.5)):
-        scores = replicates([DEFAULT], max(count // 5, 2), design=design, strength=strength)
+        scores = replicates([ITERATED], max(count // 5, 2), design=design, strength=strength)
         show(f"{design} at strength {strength}", scores, ERRORS + RECOVERY)
 
 
@@ -79,7 +79,7 @@ def bmi_cohort() -> Dataset:
 def bmi(count: int = 5) -> None:
     """The paper's protocol of random 80:20 splits, with the filter inside each split."""
     start = f"prefilter --method kendall --top 1000 | pathway-map --gene-sets {data('genesets', 'go_cc.gmt')}"
-    recipes = [f"{start} | {DEFAULT}", f"{start} | {SINGLE_PASS} | fit-model --model {MODELS[0]}"]
+    recipes = [f"{start} | {ITERATED}", f"{start} | {SINGLE_PASS} | fit-model --model {MODELS[0]}"]
     compared = registry.tool("cross-validate")(
         bmi_cohort(), steps=recipes, test_fraction=0.2, repeats=count, threads=1
     )
@@ -89,6 +89,6 @@ def bmi(count: int = 5) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (default, published, bmi)}
+    parts = {part.__name__: part for part in (iterated, published, bmi)}
     for name in sys.argv[1:2] or parts:
         parts[name](*map(int, sys.argv[2:]))
