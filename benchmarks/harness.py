@@ -17,7 +17,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "test-data" / "example"
-_PEERS = {"r": "r/bin/Rscript", "grpreg": "grpreg/bin/Rscript", "adelie": "adelie/bin/python"}
+_PEERS = {
+    "r": "r/bin/Rscript",
+    "grpreg": "grpreg/bin/Rscript",
+    "adelie": "adelie/bin/python",
+    "mixomics": "mixomics/bin/Rscript",
+}
 
 
 @dataclass(frozen=True)

@@ -5,5 +5,6 @@ set -euo pipefail
 peers=${PATHSIEVE_PEERS:-$(dirname "$0")/../.cache/peers}
 micromamba create -y -q -p "$peers/r" -c conda-forge r-glmnet r-skat r-compquadform r-princurve r-survival
 micromamba create -y -q -p "$peers/grpreg" -c conda-forge r-base=4.3 r-grpreg
+micromamba create -y -q -p "$peers/mixomics" -c conda-forge r-mixomics
 uv venv -q --clear -p 3.11 "$peers/adelie"
 uv pip install -q -p "$peers/adelie" adelie
