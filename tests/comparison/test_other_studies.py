@@ -59,6 +59,7 @@ def test_a_study_is_aligned_and_scored_beside_the_baselines_on_the_shared_featur
     assert np.isfinite(metrics["baseline: ridge", "calibration_slope"])
 
 
+@pytest.mark.slow
 def test_no_validation_outcome_changes_a_prediction():
     study = other_study()
     reversed_outcomes = with_columns(study, y=study.samples["y"].to_numpy()[::-1])
@@ -122,6 +123,7 @@ def area(compared):
     return evaluate(compared).set_index("metric").loc["roc_auc"]
 
 
+@pytest.mark.slow
 def test_a_confounded_outcome_is_named_and_scores_chance_in_a_study_left_out():
     ordinary = cross_validate(pooled(), steps="fit-model", baselines=False, folds=3)
     assert area(ordinary)["low"] > 0.5

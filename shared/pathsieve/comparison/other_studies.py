@@ -24,7 +24,7 @@ def opened(given: Sequence[Path | Dataset], cohort: Dataset, context: Context) -
         name = f"{name} #{number}" if name in studies else name
         with naming(name, context) as named:
             study = studies[name] = (each if isinstance(each, Dataset) else h5ad.read(each)).real
-            require_as_imported(study)
+            require_as_imported(study, cohort)
             if study.design.outcome is None:
                 raise UserError(
                     "It has no outcome to score. Import it with --outcome, or give it to `predict`."

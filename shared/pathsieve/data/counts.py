@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data.dataset import Dataset
@@ -18,9 +20,9 @@ _ROWS_FOR_AVERAGE = 30
 def learn_log_cpm(
     data: Dataset, columns: Ints, min_count: float = 10, min_share: float = 0.1
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The rule, and apart from it the reference, which holds one patient's counts.
+    """The rule, and apart from it the reference, which holds patients' own values.
 
-    The rule has the average sample for a reference, to fall back on when that patient's is withheld.
+    The rule has the average sample for a reference, to fall back on when those are withheld.
     """
     values, rows = data.matrix.values, data.matrix.rows
     require_countable((values[row, columns] for row in rows), data, columns, "tmm")
@@ -53,7 +55,8 @@ def learn_log_cpm(
         "mean_library": float(np.nanmean(sizes)),
         "reference": {"counts": average, "typical_factor": by_average},
     }
-    return rule, {"counts": reference, "typical_factor": typical}
+    known = {"digests": _digests(samples(genes)), "factors": factors}  # these rows are rescaled next
+    return rule, {"counts": reference, "typical_factor": typical, **known}
 
 
 def library_sizes(
@@ -61,7 +64,10 @@ def library_sizes(
 ) -> tuple[Floats, Floats]:
     """Each sample's reads of the expressed genes, and its TMM factor; NaN for one that lacks the assay."""
     reference, genes = reference or rule["reference"], np.flatnonzero(rule["expressed"])
-    factors = tmm.factors((row.take(genes) for row in counts), reference["counts"])
+    known = dict(zip(reference.get("digests", ()), reference.get("factors", ()), strict=True))
+    factors = np.array([known.get(digest, np.nan) for digest in _digests(row.take(genes) for row in counts)])
+    new = np.flatnonzero(np.isnan(factors))
+    factors[new] = tmm.factors((counts[row].take(genes) for row in new), reference["counts"])
     return tmm.totals(row.take(genes) for row in counts), factors / reference["typical_factor"]
 
 
@@ -79,6 +85,10 @@ def require_countable(samples: Iterable[Floats], data: Dataset, columns: Ints | 
             empty.append(name)
     if empty:
         raise UserError(f"The samples {examples(empty)} have no counts. Remove them.")
+
+
+def _digests(samples: Iterable[Floats]) -> NDArray[np.uint64]:
+    return np.array([xxh3_64_intdigest(counts.tobytes()) for counts in samples], np.uint64)
 
 
 def _geometric_mean(values: Floats) -> float:

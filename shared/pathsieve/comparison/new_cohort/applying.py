@@ -40,8 +40,8 @@ class Applied:
 
 def applied(cohort: Dataset, fitted: Dataset, fill: bool, align: Align, context: Context) -> Applied:
     """With `fill`, what the cohort lacks takes its typical training value, and blank samples are left out."""
-    pending = [record for record in fitted.steps if registry.tool(record.tool).apply]
-    require_as_imported(cohort, pending)
+    require_as_imported(cohort, fitted)
+    pending = _applying_steps(fitted)
     cut = max((i + 1 for i, record in enumerate(pending) if profiles.AFTER_STEP in record.state), default=0)
     trained = fitted.tables[profiles.FEATURES].set_index("feature").rename_axis(None)
     imputes = "no_gaps" in fitted.has
@@ -79,7 +79,8 @@ def applied(cohort: Dataset, fitted: Dataset, fill: bool, align: Align, context:
     return Applied(replace(data, steps=fitted.steps), seen, aligned)
 
 
-def require_as_imported(cohort: Dataset, pending: Sequence[StepRecord] = ()) -> None:
+def require_as_imported(cohort: Dataset, training: Dataset) -> None:
+    pending = _applying_steps(training)
     for past in cohort.steps:
         is_repeated = any((past.tool, past.options) == (record.tool, record.options) for record in pending)
         if is_repeated or past.basis != "nothing" or "predictions" in past.makes:
@@ -106,6 +107,10 @@ def _as_in_training(
     table = cohort.features.reset_index(drop=True).reindex(match.source).set_axis(trained.index)
     table = table.drop(columns=["assay", "gene"], errors="ignore").join(trained.filter(["assay", "gene"]))
     return Dataset(match.matrix, samples, table.assign(eligible=True, candidate=True, selected=True), design)
+
+
+def _applying_steps(data: Dataset) -> list[StepRecord]:
+    return [record for record in data.steps if registry.tool(record.tool).apply]
 
 
 def _through(steps: Sequence[StepRecord], data: Dataset) -> Dataset:
