@@ -83,7 +83,7 @@ def test_an_ambiguous_name_is_unmatched_and_counted():
     data = named(["QARS", "SEPT2", "SEPTIN2", "TP53"])
     mapped = pathway_map(data, gene_sets={"A": ["QARS1", "EPRS1", "SEPTIN2", "TP53"]}, min_size=1)
     assert mapped.pathways.members[0].tolist() == [2, 3]
-    assert mapped.steps[-1].warnings[0].startswith("2 names are ambiguous")
+    assert mapped.steps[-1].warnings[0].startswith("Ambiguous gene names were left unmatched (2)")
     assert members(data, A=["QARS", "SEPT2"]) == [["QARS", "SEPT2"]]
 
 

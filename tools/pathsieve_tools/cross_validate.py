@@ -76,7 +76,8 @@ def cross_validate(
     from pathsieve.comparison import crossval, plan
 
     del given["only_split"], given["only_baselines"]
-    comparison = plan.comparison_for(**given | {"baselines": baselines or only_baselines})
+    given["baselines"] = baselines or only_baselines
+    comparison = plan.comparison_for(**given)
     if only_baselines:
         comparison = replace(comparison, recipes=[])
     if only_split is not None:

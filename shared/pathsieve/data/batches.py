@@ -43,7 +43,7 @@ def batch_labels(data: Dataset, column: str, flag: str) -> pd.Series:
 def corrected_column(data: Dataset) -> str | None:
     """The column whose batches a step has evened out."""
     record = data.made_by("batch_correction")
-    return record and record.options.get("batch")
+    return record.options.get("batch") if record else None
 
 
 def unseen_batches(cohort: Dataset, fitted: Dataset) -> list[str]:
@@ -61,6 +61,6 @@ def batch_columns(data: Dataset, *declared: str | None) -> list[str]:
     found = dict.fromkeys([*declared, corrected_column(data), *(name for name in named if name not in roles)])
     return [
         name
-        for name in found
+        for name in filter(None, found)
         if name in data.samples and 1 < data.samples[name].nunique() <= len(data.samples) / 3
     ]

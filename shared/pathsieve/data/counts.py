@@ -47,7 +47,7 @@ def learn_log_cpm(
     shares = sum(
         np.fmax(counts, 0) / size for counts, size in zip(samples(genes), sizes, strict=True) if size > 0
     )
-    average = np.nanmean(sizes) * shares / len(rows)
+    average = np.asarray(shares) * (np.nanmean(sizes) / len(rows))
     some = slice(None, None, len(rows) // _ROWS_FOR_AVERAGE + 1)
     by_average = typical * _geometric_mean(tmm.factors(samples(genes, rows[some]), average) / factors[some])
     rule = {

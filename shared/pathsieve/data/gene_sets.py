@@ -82,7 +82,7 @@ class GeneSets:
         columns = self.membership.indices[kept].astype(np.intp)
         starts = np.concatenate([[0], np.cumsum(kept)])[self.membership.indptr]
         sizes = _gene_counts(columns, starts, genes)
-        totals = self.total_sizes or np.diff(self.membership.indptr)
+        totals = np.asarray(self.total_sizes or np.diff(self.membership.indptr))
         pathways = Pathways([], [], [], [], [])
         seen: dict[bytes, int] = {}
         for i in np.flatnonzero((sizes >= self.min_size) & (sizes <= (self.max_size or np.inf))):

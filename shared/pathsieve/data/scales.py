@@ -36,7 +36,9 @@ def normalizations(matrix: Matrix, assays: Mapping[str, Ints]) -> dict[str, str]
 def has_long_tail(values: Floats) -> bool:
     """Never negative, and reaching far beyond their median into the hundreds, as no logarithm does."""
     values = values[~np.isnan(values)]
-    return bool(values.size >= 5 and values.min() >= 0 and _top(values) > max(100, 4 * np.median(values)))
+    return bool(
+        values.size >= 5 and values.min() >= 0 and _top(values) > max(100, 4 * float(np.median(values)))
+    )
 
 
 def scale_of(matrix: Matrix, columns: Ints) -> Scale:

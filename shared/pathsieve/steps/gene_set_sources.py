@@ -71,7 +71,7 @@ def gene_sets_for(data: Dataset, sources: Sequence[Source], context: Context) ->
             context.warn(message)
     if ambiguous := sorted({name for match in matches for name in match.ambiguous}):
         context.warn(
-            f"{len(ambiguous):,} names are ambiguous and were not translated: {examples(ambiguous, 3)}. "
+            f"Ambiguous gene names were left unmatched ({len(ambiguous):,}): {examples(ambiguous, 3)}. "
             "Each fits several genes, or a gene that another feature fits too."
         )
     return with_usual_limits(GeneSets.joined([match.sets for match in matches]))
@@ -99,10 +99,10 @@ def _match(source: Source, names: tuple[str, ...], genes: gene_names.Genes) -> _
         members = read_gene_sets(source.content, source.name)
     listed = sorted(set().union(*members.values()))
     own, keys = set(names), genes.keys.tolist()
+    symbol_of = dict(zip(listed, gene_names.current_symbols(listed), strict=True))
+    unclear = [name for name, key in symbol_of.items() if key == "" and name not in own]
     # A member that a feature has for its very name means that feature, whatever else the name could mean.
-    key_of = dict(zip(listed, gene_names.current_symbols(listed), strict=True))
-    unclear = [name for name, key in key_of.items() if key == "" and name not in own]
-    key_of = {name: key or name for name, key in key_of.items()} | dict(zip(names, keys, strict=True))
+    key_of = {name: key or name for name, key in symbol_of.items()} | dict(zip(names, keys, strict=True))
     if any(key_of[name] != name for name in listed):
         members = {name: [key_of[gene] for gene in each] for name, each in members.items()}
     sets = GeneSets.match(members, genes.keys)

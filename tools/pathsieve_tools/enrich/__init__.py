@@ -88,8 +88,8 @@ def enrich(
             "`prefilter`, `ogs-screen` or a sparse model such as `fit-model --model lasso`."
         )
     every = gene_set_sources.gene_sets_for(data, gene_set_sources.sources_for(data, gene_sets), context)
-    limits = {"min_size": min_size or every.min_size, "max_size": max_size or every.max_size}
-    sets = replace(every, **limits, group_unmapped=False).among(could, gene_names.gene_numbers(data.features))
+    every = replace(every, min_size=min_size or every.min_size, max_size=max_size or every.max_size)
+    sets = replace(every, group_unmapped=False).among(could, gene_names.gene_numbers(data.features))
     if not len(sets):
         raise UserError("No gene set is within the size limits. Change --min-size or --max-size.")
     if data.selected_pathways is not None and not gene_sets:

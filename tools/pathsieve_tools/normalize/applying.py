@@ -20,7 +20,8 @@ def rescaled(data: Dataset, state: Mapping[str, Any]) -> Dataset:
     parts = [part for part in state.get("parts", [state]) if part["method"] != "none"]
     if not parts:
         return data
-    values, notes = data.matrix.read(), {}
+    values = data.matrix.read()
+    notes: dict[str, Floats] = {}
     for part in parts:
         assay, method = part.get("assay"), part["method"]
         columns = data.assays[assay] if len(data.assays) > 1 else slice(None)

@@ -27,7 +27,11 @@ _DONE = {
     "min-max": "scaled each feature to run from 0 to 1 in the training samples",
     "rank": "replaced each value by its rank within its sample, from 0 to 1",
 }
-_TAKES = {"tmm": ("counts",), "cpm": ("counts", "unlogged"), "log2": ("counts", "unlogged")}
+_TAKES: dict[str, tuple[scales.Scale, ...]] = {
+    "tmm": ("counts",),
+    "cpm": ("counts", "unlogged"),
+    "log2": ("counts", "unlogged"),
+}
 _ONE_SAMPLE_AT_A_TIME = {"log2", "cpm", "rank"}
 
 
