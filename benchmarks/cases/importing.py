@@ -11,6 +11,7 @@ import pandas as pd
 from benchmarks.harness import Comparison, case, time_call, time_process
 from pathsieve import registry
 from pathsieve.cli.main import invoke
+from pathsieve.stats.repeats import find_repeats
 
 _GENES, _SAMPLES = 20_000, 1_100
 _PEOPLE, _VARIANTS = 1_116, 400_000
@@ -41,6 +42,16 @@ def import_table(scratch: Path) -> Iterator[Comparison]:
             ours = time_process(["pathsieve", *words, "-o", scratch / "out.h5ad"], 3)
             whole = time_process([sys.executable, "-c", script], 3)
             yield Comparison(f"{size}, saved, whole process", ours, "pandas.read_csv, whole process", whole)
+
+
+@case
+def import_repeats(scratch: Path) -> Iterator[Comparison]:
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(10_000, 3_000))
+    values[-50:] = values[:50] + 0.1 * rng.normal(size=(50, 3_000))
+    found = len(values) - len(set(find_repeats(values).twins))
+    cost = time_call(partial(find_repeats, values))
+    yield Comparison("search for repeated people, 10,000 x 3,000", cost, note=f"finds {found} of 50 repeats")
 
 
 @case

@@ -49,6 +49,11 @@ STAR = (
     "N_unmapped\t\t\t999\t\nENSG00000000003.15\tTSPAN6\tprotein_coding\t{}\t0.5\n"
     "ENSG00000000005.6\tTNMD\tprotein_coding\t1\t0.1\n"
 )
+OLINK = "SampleID;arm;Assay;LOD;NPX\na;x;AAA;0.5;1.5\na;x;BBB;0.6;2\nb;y;AAA;0.5;3\nb;y;BBB;0.6;-1\n"
+MAXQUANT = (
+    "Protein IDs\tGene names\tIntensity\tIntensity a\tIntensity b\tIntensity c\tReverse\n"
+    "P1\tAAA;BBB\t6\t1\t0\t5\t\nP2\tAAA\t9\t2\t3\t4\t\nREV__P3\t\t3\t1\t1\t1\t+\n"
+)
 GCT = "#1.2\n2\t3\nNAME\tDescription\ta\tb\tc\np1\tna\t1\t2\t3\np2\tna\t4\t5\t6\n"
 GCT_13 = "#1.3\n2\t3\t1\t1\nid\tsize\ta\tb\tc\nclass\tna\tX\tY\tY\np1\t9\t1\t2\t3\np2\t9\t4\t5\t6\n"
 CLS = "3 2 1\n# X Y\n0 1 1\n"

@@ -58,6 +58,9 @@ REQUESTS = [
     ({"clinical": TABLE}, {"time": "days", "event": "y", "covariates": "note"}),
     ({"expression": TABLE}, {"outcome": "y"}),
     ({"expression": "g,a,b,c\nX,1,2,3\nY,4,5,6\n", "clinical": TABLE}, {"outcome": "days"}),
+    ({"expression": layouts.OLINK}, {"outcome": "arm"}),
+    ({"expression": layouts.MAXQUANT, "clinical": TABLE}, {"outcome": "y", "where": "note!=z"}),
+    ({"genotypes": layouts.RAW, "clinical": "f a 2 1.5\nf b 1 -9\nf c 2 3\n"}, {"outcome": "PHENO1"}),
     ({"genotypes": layouts.RAW}, {"outcome": "phenotype"}),
     ({"genotypes": layouts.VCF}, {}),
     (

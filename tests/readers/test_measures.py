@@ -61,6 +61,7 @@ def test_the_measure_is_the_users_choice(load, refusal, tmp_path):
     assert_counts(load(expression=paths, clinical=CLINICAL, outcome="group", measure="tpm"), COUNTS / 8)
     assert "Did you mean 'NumReads'?" in refusal(expression=paths, measure="NumRead")
     assert "name one with --measure" in refusal(expression=[matrix(["up", "down", "both"])] * 2)
+    assert "one sample's measures" in refusal(expression=matrix(["effLen", "estimate", "scaled"]))
 
 
 @pytest.mark.parametrize(

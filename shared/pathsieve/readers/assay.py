@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pathsieve.base.arrays import Mask
+from pathsieve.base.arrays import Floats, Mask
 from pathsieve.data.extras import Extras
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.cells import MISSING_NUMBER, POINT_NUMBER, name_key, to_number
 from pathsieve.readers.delimited import spread
 from pathsieve.readers.numbers import read_numbers
-from pathsieve.readers.patients import is_patient_column
+from pathsieve.readers.patients import is_identifier, is_patient_column
 from pathsieve.readers.table import Table, check_cells, distinct_names
 from pathsieve.readers.text import Warn
 
@@ -25,7 +25,7 @@ _ANNOTATIONS = frozenset(
     | {"genetype", "cytoband", "chr", "chrom", "chromosome", "start", "end", "strand", "length"}
     | {"effectivelength", "efflength", "genelength"}
 )
-_NAMES = ("gene", "genes", "sample", "samples", "sampleid", "id")
+_NAMES = ("gene", "genes", "geneid", "sample", "samples", "sampleid", "id")
 _BLOCK_CELLS = 500_000
 
 
@@ -51,6 +51,12 @@ class Assay:
 
 def names_only(names: Collection[str]) -> pd.DataFrame:
     return pd.DataFrame(index=pd.Index(names, dtype=object))
+
+
+def blank_undetected(values: Floats, measure: str) -> None:
+    """Programs for mass spectrometry write an intensity of 0 for what they did not detect."""
+    if re.search("intensity|ibaq", name_key(measure)):
+        values[values == 0] = np.nan
 
 
 def is_annotation(heading: str) -> bool:
@@ -118,7 +124,8 @@ def _column_kinds(
         has_fractions = any(POINT_NUMBER.fullmatch(row[numeric[0]]) for row in sample.values())
         if has_fractions and not text:
             raise UserError(f"{table.source} has no column of names. Put the genes' or samples' names first.")
-        if not (has_fractions or (text == [len(table.header) - 1] and name_key(table.header[-1]) in _NAMES)):
+        names_come_last = text and text[0] > numeric[-1] and name_key(table.header[-1]) in _NAMES
+        if not (has_fractions or (names_come_last and not is_identifier(table.header[numeric[0]]))):
             text.insert(0, numeric.pop(0))
     return text, numeric
 

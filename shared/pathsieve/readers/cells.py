@@ -10,7 +10,7 @@ MISSING = frozenset(
     | {str(R_INTEGER_NA), f"{R_INTEGER_NA}.0"}
 )
 # Among words these may mean something, as `-` does beside `+`.
-MISSING_NUMBER = MISSING | {"-", "\N{EN DASH}", "\N{EM DASH}", ".", "?", "none"}
+MISSING_NUMBER = MISSING | {"-", "\N{EN DASH}", "\N{EM DASH}", ".", "?", "none", "filtered"}
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 COMMA_NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?[0-9]*,[0-9]+(?:[eE][-+]?[0-9]+)?")

@@ -28,9 +28,9 @@ def read_annotated(content: bytes, source: str) -> Any:
         with h5py.File(io.BytesIO(content)) as file:
             for stored in [file.get("X"), *file.get("layers", {}).values()]:
                 if isinstance(stored, h5py.Dataset) and stored.ndim == 2:
-                    check_cells(*stored.shape, source)
+                    check_cells(stored.shape[0], stored.shape[1], source)
         with warnings.catch_warnings(action="ignore"):  # of repeated names, which are dealt with later
-            return anndata.read_h5ad(io.BytesIO(content))
+            return anndata.read_h5ad(io.BytesIO(content))  # type: ignore[arg-type]  # h5py takes a stream
     except (UserError, MemoryError):
         raise
     except Exception as error:  # h5py and anndata raise many types for a damaged file

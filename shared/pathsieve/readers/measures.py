@@ -1,22 +1,29 @@
 """Tables with several measures of each sample: in one sample's file, side by side, or in long form."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, combinations
+from itertools import accumulate
 from pathlib import PurePosixPath
 
 import numpy as np
 import pandas as pd
 
 from pathsieve.errors import UserError, examples, suggestion
-from pathsieve.readers.assay import SYMBOL_COLUMNS, Assay, is_annotation, is_word, table_assay
-from pathsieve.readers.cells import POINT_NUMBER, name_key, to_number
+from pathsieve.readers.assay import (
+    SYMBOL_COLUMNS,
+    Assay,
+    blank_undetected,
+    is_annotation,
+    is_word,
+    table_assay,
+)
+from pathsieve.readers.cells import MISSING_NUMBER, name_key, to_number
 from pathsieve.readers.delimited import spread
+from pathsieve.readers.long_form import long_assay
 from pathsieve.readers.names import is_tally, sample_of_file
-from pathsieve.readers.table import Table, check_cells
+from pathsieve.readers.table import Table
 from pathsieve.readers.text import Warn
 
 # What programs call an amount, the most useful first: normalised intensities, and counts before rates.
@@ -32,8 +39,8 @@ _AMOUNTS = (
     *("abundance", "avg signal", "signal", "expression", "beta value", "value"),
 )
 _AMOUNT_KEYS = tuple(map(name_key, _AMOUNTS))
-_SAMPLE_HEADINGS = ("sampleid", "sample", "samplename", "samplebarcode", "run", "filename", "rfilename")
 _STRANDS = ["unstranded", "forward", "reverse"]  # of STAR's counts
+_EFFECTIVE_LENGTH = re.compile(r"eff(ective)?len(gth)?")  # which differs from sample to sample
 _MOST_MEASURES = 12
 
 
@@ -44,20 +51,26 @@ def measured_assay(table: Table, measure: str | None, is_matrix: bool, warn: War
     """
     keys = list(map(name_key, table.header))
     wanted = [name_key(measure)] if measure else _AMOUNT_KEYS
-    column = next((keys.index(key, 1) for key in wanted if key in keys[1:]), None)
+    column = next((keys.index(key) for key in wanted if key in keys), None)
     rows = [table.cells(row) for row in spread(range(len(table.rows)), 3)]
-    numeric = [i for i in range(1, len(keys)) if any(_is_number(cells[i]) for cells in rows)]
+    numeric = [i for i in range(column != 0, len(keys)) if any(_is_number(cells[i]) for cells in rows)]
     only = numeric[0] if len(numeric) == 1 and len(keys) > 2 and not measure else None
-    if (values := column or only) and (assay := _long(table, values, warn)):
+    values = only if column is None else column
+    if values is not None and (assay := long_assay(table, values, warn)):
         return assay
     if is_matrix and not measure:
         return None
     is_one_sample = measure or _holds_one_sample([table.header[i] for i in numeric])
-    if column and is_one_sample and not _is_total(table, column):
+    if column is not None and is_one_sample and not _is_total(table, column):
         assay = _read_columns(table, {column: sample_of_file(PurePosixPath(table.source).name)}, warn)
         if len(numeric) > 1 and not measure:
             warn(f"Of the measures in a one-sample file, read {table.header[column]!r} (see --measure).")
         return replace(assay, measure=table.header[column])
+    if not measure and len(numeric) <= _MOST_MEASURES and any(map(_EFFECTIVE_LENGTH.fullmatch, keys)):
+        raise UserError(
+            f"{table.source} looks like one sample's measures: {examples(table.header[i] for i in numeric)}. "
+            "Name one with --measure, or if they are samples, give their clinical table."
+        )
     if (assay := _side_by_side(table, measure, warn)) or not measure:
         return assay
     raise UserError(f"--measure: {table.source} has no {measure!r}. {suggestion(measure, table.header[1:])}")
@@ -66,20 +79,21 @@ def measured_assay(table: Table, measure: str | None, is_matrix: bool, warn: War
 def mend_header(table: Table, warn: Warn) -> None:
     """Give the table one header, where it has none, as from HTSeq and STAR, or two, as from Firehose."""
     first, *rest = table.header
-    if name_key(first) not in ("", "gene", "geneid", *SYMBOL_COLUMNS) and all(map(_is_number, rest)):
-        if len(rest) == 1 or (len(rest) == len(_STRANDS) and is_tally(first)):
-            table.rows.insert(0, "\t".join(table.header))
-            table.line_numbers.insert(0, table.line_numbers[0] - 1)
-            table.header = ["gene_id", *(_STRANDS if len(rest) > 1 else ["count"])]
-        elif is_tally(first) or re.match(r"ENS[A-Z]*[0-9]{9}", first):
-            raise UserError(f"{table.source} starts with the row {first!r}. Add a header of names.")
-    if len(table.rows) > 1 and len(rest) > 1:
+    filled = list(filter(None, rest))
+    is_row = name_key(first) not in ("", "gene", "geneid", *SYMBOL_COLUMNS) and all(map(_is_number, filled))
+    if is_row and (len(rest) == 1 or (len(filled) == len(_STRANDS) and is_tally(first))):
+        table.rows.insert(0, "\t".join(table.header))
+        table.line_numbers.insert(0, table.line_numbers[0] - 1)
+        table.header = ["gene_id", *(_STRANDS if len(rest) > 1 else ["count"])]
+    elif any(map(_is_number, rest)) and (is_tally(first) or re.match(r"ENS[A-Z]*[0-9]{9}", first)):
+        raise UserError(f"{table.source} starts with the row {first!r}. Add a header of names.")
+    elif len(table.rows) > 1 and len(rest) > 1:
         measures = table.cells(0)[1:]
         if not all(map(is_word, measures)) or all(map(is_word, table.cells(1)[-3:])):
             return
         # A sample's name is repeated over its measures, or spans them.
-        if len(set(measures)) > 1 and len(set(filter(None, rest))) < len(rest):
-            samples = accumulate(rest, lambda before, name: name or before)
+        if len(set(measures)) > 1 and len(set(filled)) < len(rest):
+            samples = [*accumulate(rest, _or_previous)]
             table.header = [
                 first,
                 *(f"{sample} {name}" for sample, name in zip(samples, measures, strict=True)),
@@ -89,8 +103,12 @@ def mend_header(table: Table, warn: Warn) -> None:
         table.drop_first_rows(1)
 
 
+def _or_previous(previous: str, name: str) -> str:
+    return name or previous
+
+
 def _is_number(cell: str) -> bool:
-    return (number := to_number(cell)) is not None and not math.isnan(number)
+    return not is_word(cell) and cell.casefold() not in MISSING_NUMBER
 
 
 def _holds_one_sample(headings: list[str]) -> bool:
@@ -112,13 +130,14 @@ def _is_total(table: Table, column: int) -> bool:
 def _read_columns(table: Table, samples: dict[int, str], warn: Warn, skipped: Sequence[int] = ()) -> Assay:
     """These columns as samples. The others, unless `skipped`, annotate the features."""
     annotations = sorted({*range(len(table.header))} - {*samples, *skipped})
+    if 0 not in annotations:  # the names do not come first, so find them
+        annotations.sort(key=lambda column: not is_word(table.cells(len(table.rows) - 1)[column]))
     narrow = table.with_columns([*annotations, *samples])
     assay = table_assay(narrow, warn, {table.header[i] for i in annotations})
     if len(assay.samples) < len(samples):
         lost = [table.header[i] for i in samples if table.header[i] not in assay.samples.index]
         raise UserError(f"{table.source}: {examples(lost, 3)} holds no numbers. Name another --measure.")
-    if re.search("intensity|ibaq", name_key(table.header[next(iter(samples))])):
-        assay.values[assay.values == 0] = np.nan  # how these programs write "not detected"
+    blank_undetected(assay.values, table.header[next(iter(samples))])
     return replace(assay, samples=assay.samples.set_axis(pd.Index(samples.values(), dtype=object)))
 
 
@@ -165,58 +184,3 @@ def _ends(heading: str) -> set[str]:
     heading = re.sub(r"\W$", "", heading)
     gaps = list(re.finditer(r"[\W_]+", heading))
     return {heading, *(heading[: gap.start()] for gap in gaps), *(heading[gap.end() :] for gap in gaps)}
-
-
-def _long(table: Table, column: int, warn: Warn) -> Assay | None:
-    """A row for each sample and feature. Columns that are constant for one of them annotate it."""
-    keys = list(map(name_key, table.header))
-    headed = next((keys.index(key) for key in _SAMPLE_HEADINGS if key in keys), None)
-    if headed is None and 2 * len({row.partition("\t")[0] for row in table.rows}) > len(table.rows):
-        return None
-    labels = table.with_columns([i for i in range(len(keys)) if i != column]).frame()
-    codes = {name: pd.factorize(cells)[0] for name, cells in labels.items()}
-    edges = _edges(labels, codes, None if headed is None else table.header[headed])
-    if edges is None:
-        return None
-    rows, columns = (codes[name] for name in edges)
-    for row in np.flatnonzero(_repeated_pairs(rows, columns))[:1]:
-        raise UserError(
-            f"{table.place(row)} repeats the {edges[0]!r} and {edges[1]!r} of an earlier line. Keep one."
-        )
-    check_cells(rows.max() + 1, columns.max() + 1, table.source)
-    values = np.full((rows.max() + 1, columns.max() + 1), np.nan)
-    values[rows, columns] = _read_columns(table, {column: ""}, warn, range(1, len(keys))).values[0]
-    warn(f"{table.source} has a row for each {edges[0]!r} and {edges[1]!r}. Read {table.header[column]!r}.")
-    samples, features = (_constant_within(name, labels, codes) for name in edges)
-    return Assay(table.source, values, samples, features, from_table=headed is None)
-
-
-def _edges(labels: pd.DataFrame, codes: dict[str, np.ndarray], sample: str | None) -> tuple[str, str] | None:
-    """The columns that name the samples and the features: the pair that tells the rows apart best."""
-    levels = {name: column.max() + 1 for name, column in codes.items()}
-    is_symbol = {name: name_key(name) in SYMBOL_COLUMNS for name in labels}
-    names = [name for name in labels if name != sample and not POINT_NUMBER.fullmatch(labels[name].iloc[0])]
-    if sample is None:
-        pairs = [(b, a) for a, b in combinations([n for n in names if 1 < levels[n] <= len(labels) / 2], 2)]
-    elif levels[sample] < len(labels):
-        pairs = [(sample, name) for name in names if levels[name] < len(labels) or levels[sample] == 1]
-    else:  # a row for each sample, which is a wide table unless a column says that the row is one gene's
-        pairs = [(sample, name) for name in names if is_symbol[name]]
-
-    def faults(pair: tuple[str, str]) -> tuple[int, int]:
-        return int(_repeated_pairs(codes[pair[0]], codes[pair[1]]).sum()), levels[pair[0]] * levels[pair[1]]
-
-    best = min(pairs, key=faults, default=None)
-    if best is not None and sample is None and (faults(best)[0] or faults(best)[1] > 2 * len(labels)):
-        return None
-    return best
-
-
-def _repeated_pairs(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return pd.Index(first * (second.max() + 1) + second).duplicated()
-
-
-def _constant_within(name: str, labels: pd.DataFrame, codes: dict[str, np.ndarray]) -> pd.DataFrame:
-    firsts = np.unique(codes[name], return_index=True)[1]
-    constant = [other for other, own in codes.items() if (own[firsts][codes[name]] == own).all()]
-    return labels.iloc[firsts][constant].set_index(name)

@@ -4,7 +4,8 @@ import re
 
 _FILE_ENDINGS = re.compile(
     r"(\.(gz|txt|tsv|csv|dat|tab|tabular|sf|quant|abundance|htseq|counts|rsem|genes|normalized_results|results"
-    r"|FPKM(-UQ)?|rna_seq|augmented_star_gene_counts)|[._]?ReadsPerGene\.out)+$"
+    r"|FPKM(-UQ)?|rna_seq|augmented_star_gene_counts)|[._]?ReadsPerGene\.out)+$",
+    re.IGNORECASE,
 )
 _TALLY = re.compile(
     r"(__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)|Unassigned_\w+"

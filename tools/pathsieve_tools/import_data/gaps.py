@@ -49,14 +49,14 @@ def screen_values(assay: Assay, request: Request) -> None:
     for column in _dwarfing(np.nan_to_num(np.fmax(highs, -lows))):
         sizes = np.abs(values[:, column])
         row = np.nanargmax(sizes)
-        is_stray = sizes[row] > _LEAP * np.nanmedian(sizes) and values[row, column] not in (
-            request.not_missing or ()
-        )
+        value = values[row, column]
+        is_stray = sizes[row] / _LEAP > np.nanmedian(sizes) and value not in (request.not_missing or ())
         if is_stray or sizes[row] > _LARGEST:
+            if_real = "" if sizes[row] > _LARGEST else f" If it is real, add --not-missing={float(value)!r}."
             raise UserError(
-                f"{assay.source}: {assay.features.index[column]!r} is {values[row, column]:.15g} for "
+                f"{assay.source}: {assay.features.index[column]!r} is {value:.15g} for "
                 f"{assay.samples.index[row]!r}, far beyond all other values. Correct it, or leave the cell "
-                "empty if it is missing."
+                f"empty if it is missing.{if_real}"
             )
 
 

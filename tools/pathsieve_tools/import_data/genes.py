@@ -5,15 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from pathsieve.base.arrays import Ints
 from pathsieve.errors import UserError, examples, suggestion
-from pathsieve.readers.assay import SYMBOL_COLUMNS, Assay, names_only
+from pathsieve.readers.assay import SYMBOL_COLUMNS, Assay
 from pathsieve.readers.cells import MISSING, name_key
-from pathsieve.readers.names import is_tally
 from pathsieve.readers.table import distinct_names
 from pathsieve_tools.import_data.request import Request
+from pathsieve_tools.import_data.rows import one_for_each_gene
 
 _NO_SYMBOL = MISSING | {"---", "-", "?", "."}
 _FIREHOSE = re.compile(r"([^|]+)\|([0-9]+)")
@@ -38,35 +36,19 @@ _MAYBE_SYMBOLS = (
     "genenames",
     "genesymbols",
     "externalgenename",
+    "geneshortname",
     "geneassignment",
     "pggenes",
     "genes",
     "gene",
     "assay",
 )
-_NO_GENE = re.compile(r"(REV|CON)__|(rev|contam|DECOY)_|ERCC-[0-9]{5}$")
-_FLAGS = ("reverse", "decoy", "contaminant", "potentialcontaminant", "onlyidentifiedbysite")
 _MONTH = "(?:jan|feb|mar|mrz|apr|may|jun|jul|aug|sep|oct|okt|nov|dec|dez)"
 _DATE = re.compile(
     rf"[0-9]{{1,2}}[-. ]+{_MONTH}(?:[-. ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,2}}"
     r"|[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{2,4}(?:[ T]00:00:00)?",
     re.IGNORECASE,
 )
-
-
-def only_genes(assay: Assay, request: Request) -> Assay:
-    """Without tallies of reads, spike-ins, and a protein search's decoys and contaminants."""
-    names = assay.features.index
-    unwanted = np.array([is_tally(name) or bool(_NO_GENE.match(name)) for name in names])
-    for heading, column in assay.features.items():
-        if name_key(heading) in _FLAGS:
-            unwanted |= column.str.casefold().isin(["+", "true"]).to_numpy()
-    if unwanted.all():
-        raise UserError(f"{assay.source} has no genes, only {examples(names, 3)}. Give the table of counts.")
-    if not unwanted.any():
-        return assay
-    request.warn(f"Dropped {unwanted.sum():,} rows that are no genes: {examples(names[unwanted], 3)}.")
-    return assay.with_features(~unwanted)
 
 
 def named_by_gene(assay: Assay, platform: pd.DataFrame | None, column: str | None, request: Request) -> Assay:
@@ -92,7 +74,7 @@ def named_by_gene(assay: Assay, platform: pd.DataFrame | None, column: str | Non
         raise UserError(f"{assay.source} names no feature. Put gene names in its first column.")
     names = _dates_kept_apart([name for _, name in pairs], assay.source, request)
     positions = np.array([position for position, _ in pairs])
-    named = _merged(assay, *_without_empty_copies(assay, positions, names, request), request)
+    named = one_for_each_gene(assay, positions, names, request)
     if assay.extras is None:
         return named
     # Another program's entries follow each row to the first gene that it names.
@@ -116,7 +98,9 @@ def _plain_id(name: str) -> str:
 def _listed_genes(cell: str) -> list[str]:
     """The symbols in `A /// B`, `A;B`, `A,B`, or Affymetrix's `accession // A // title /// ...`."""
     entries = [entry.split(" // ")[:2][-1] for entry in cell.split("///")]
-    names = (name.strip() for entry in entries for name in re.split(r"[;,]", entry))
+    names = (
+        name.strip() for entry in entries for name in re.split(r";|,(?= ?[^\s,]+(?:,|$))", entry.strip())
+    )
     return [name for name in names if name.casefold() not in _NO_SYMBOL]
 
 
@@ -195,51 +179,3 @@ def _dates_kept_apart(names: list[str], source: str, request: Request) -> list[s
     )
     distinct = iter(distinct_names(found))
     return [next(distinct) if name in dates else name for name in names]
-
-
-def _without_empty_copies(
-    assay: Assay, positions: Ints, names: list[str], request: Request
-) -> tuple[Ints, list[str]]:
-    """Aligners give a gene's reads to its copy on X. The zeros of the copy on Y would halve it."""
-    genes = pd.Series(names, dtype=object)
-    repeated = np.flatnonzero(genes.duplicated(keep=False))
-    values = assay.values[:, positions[repeated]]
-    if (values < 0).any():  # on such a scale, zero is a measurement
-        return positions, names
-    is_empty = pd.Series(~(values > 0).any(axis=0), repeated)
-    is_masked = assay.features.index[positions[repeated]].str.endswith("_PAR_Y")
-    has_other = ~is_empty.groupby(genes[repeated]).transform("all")
-    empty = repeated[is_empty & (has_other | is_masked) & genes[repeated].isin(genes[repeated][~is_masked])]
-    if len(empty):
-        request.warn(
-            f"{assay.source}: dropped empty copies of {len(empty):,} genes: {examples(genes[empty], 3)}."
-        )
-    return np.delete(positions, empty), list(genes.drop(empty))
-
-
-def _merged(assay: Assay, positions: Ints, names: list[str], request: Request) -> Assay:
-    codes, genes = pd.factorize(np.array(names, dtype=object))
-    firsts = positions[np.unique(codes, return_index=True)[1]]
-    is_same = len(positions) == len(firsts) == len(assay.features) and (np.diff(firsts) == 1).all()
-    values = assay.values if is_same else assay.values.take(firsts, axis=1)
-    repeated = np.flatnonzero(np.bincount(codes) > 1)
-    if len(repeated):
-        what = f"{assay.source}: {len(repeated):,} genes have several rows ({examples(genes[repeated], 3)})"
-        if request.duplicates == "error":
-            raise UserError(f"{what}. Keep one row for each, or choose another rule with --duplicates.")
-        request.warn(f"{what}; each takes their {request.duplicates} (see --duplicates).")
-    if len(repeated) and request.duplicates != "first":
-        involved = np.isin(codes, repeated)
-        rows = assay.values.T[positions[involved]]
-        count = len(rows)
-        members = sparse.csr_array(
-            (np.ones(count), (np.searchsorted(repeated, codes[involved]), np.arange(count)))
-        )
-        sums, known = members @ np.nan_to_num(rows), members @ np.isfinite(rows)
-        divisor = known if request.duplicates == "mean" else 1
-        values[:, repeated] = np.divide(sums, divisor, out=np.full_like(sums, np.nan), where=known > 0).T
-    features = names_only(genes)
-    originals = np.array(assay.features.index, dtype=object)[firsts]
-    if (originals != genes).any():
-        features["original_id"] = originals
-    return replace(assay, values=values, features=features)

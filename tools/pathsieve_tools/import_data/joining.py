@@ -24,7 +24,17 @@ def own_samples(table: Clinical, request: Request) -> tuple[list[str], Clinical]
     named += [name for name in cells if name_key(name) == "iid" and cells[name].is_unique]
     column = named[0] if named else _barcode_column(cells) or cells.columns[0]
     is_data = column in request.design_columns or _is_measured(cells[column])
-    if table.by_position or (is_data and not named and not cells[column].map(barcode_parts).all()):
+    is_nameless = is_data and not named and not cells[column].map(barcode_parts).all()
+    design = [name for name in request.outcome_columns if name in cells]
+    for name in filter(is_patient_column, cells) if is_nameless and design else ():
+        # A patient's rows, such as one for each treatment, are one sample if they share the outcome.
+        if (
+            name not in design
+            and cells[name].all()
+            and len(cells.drop_duplicates([name, *design])) == cells[name].nunique() > 2
+        ):
+            column, is_nameless = name, False
+    if table.by_position or is_nameless:
         return [str(row) for row in range(1, len(cells) + 1)], replace(table, by_position=True)
     return [name for name in dict.fromkeys(cells[column]) if name], replace(table, key=column)
 

@@ -19,9 +19,10 @@ from pathsieve.readers.text import read_file
 from pathsieve_tools.import_data.barcodes import barcode_parts
 from pathsieve_tools.import_data.decorations import plain_names
 from pathsieve_tools.import_data.gaps import screen_values
-from pathsieve_tools.import_data.genes import named_by_gene, only_genes
+from pathsieve_tools.import_data.genes import named_by_gene
 from pathsieve_tools.import_data.matching import key_columns, match_names
 from pathsieve_tools.import_data.request import Request
+from pathsieve_tools.import_data.rows import only_genes
 
 _FOLLOW_UP = r"days|months|years|time|survival|follow.?up|os|dss|pfs|pfi|dfs|rfs|status|event|dead|death"
 _OUTCOME_NAME = re.compile(rf"({_FOLLOW_UP})([\W_][^0-9]*)?", re.IGNORECASE)
@@ -54,8 +55,9 @@ def read_expression(sources: list[Path | Any], tables: list[Clinical], request: 
             assay = annotated_assay(source, "The AnnData", request.layer, request.warn)
         if assay.from_table and request.orientation == "auto":
             _refuse_clinical_table(assay, tables, request)
+        holds_outcome = assay.from_table and not tables and request.outcome_columns
         assay = _upright(assay, named, request)
-        if not tables and request.outcome_columns:
+        if holds_outcome:
             assay = _without_follow_up(assay, request)
         assays.append(screened(assay, request))
     if request.platform:

@@ -118,7 +118,8 @@ def _twins(samples: pd.DataFrame, repeats: Repeats, known: Ints, request: Reques
     twins = repeats.twins.copy()
     is_design = sum(map(len, sets)) >= max(10, len(samples) / 20)
     traits = samples.loc[:, samples.nunique() < samples.count()] if sets else samples
-    joined, apart = [], []
+    joined: list[str] = []
+    apart: list[str] = []
     for rows in sets:
         levels = np.array([0] if is_design else traits.iloc[rows].nunique())
         if (levels > 1).sum() >= max(2, (levels > 0).sum() / 3):
