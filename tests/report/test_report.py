@@ -261,3 +261,36 @@ def test_an_installed_font_supplies_the_letters_that_the_usual_one_lacks(monkeyp
     installed = fonts.font_manager.findfont("STIXGeneral")
     monkeypatch.setattr(fonts.font_manager, "findSystemFonts", lambda: [installed])
     assert fonts.fonts_for("aの病") == (["STIXGeneral"], {"病"})
+
+
+@pytest.mark.slow
+def test_a_risk_scores_hazard_ratio_is_given_alone_and_adjusted():
+    from statsmodels.duration.hazard_regression import PHReg
+
+    fitted = run_pipe(steps_in("split | fit-model"), make_cohort("survival", covariates=["age"]))
+    test, risk = fitted.held_out, fitted.tables["predictions"]["predicted"].to_numpy()
+    terms = np.column_stack([risk / risk.std(), test.samples["age"]])
+    fits = [PHReg(test.y[:, 0], terms[:, :count], test.y[:, 1]).fit() for count in (1, 2)]
+    table = table_in(document_of(fitted), "Hazard ratio")
+    assert table["adjusted for"].tolist() == ["nothing", "age"]
+    expected = np.exp([[fit.params[0], *fit.conf_int()[0]] for fit in fits])
+    np.testing.assert_allclose(table[["hazard ratio", "low", "high"]], expected, rtol=2e-3)
+
+
+@pytest.mark.slow
+def test_credible_groups_lead_unless_the_features_were_chosen_by_the_outcome():
+    data = make_cohort(samples=200, features=200, effect=0)
+    values = data.values()
+    values[:, 21:31] -= 0.7 * data.y[:, None]
+    data = data.with_values(values)
+    document = document_of(run_pipe(steps_in("pathway-test | fit-model --model sieve"), data))
+    assert "set3 carries signal that nothing else explains: lower in case." in document.headline
+    assert document.answers[-1][0].reply == "1 singled out"
+    filtered = document_of(run_pipe(steps_in("prefilter --top 50 | fit-model --model sieve"), data))
+    assert "set3" not in filtered.headline
+
+
+@pytest.mark.slow
+def test_a_model_shared_without_its_patients_has_a_report():
+    fitted = run_pipe(steps_in("impute | pathway-test | fit-model --model blend | share"), make_cohort())
+    assert "Largest weights" in figures_in(report(fitted))

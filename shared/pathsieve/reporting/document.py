@@ -8,6 +8,7 @@ from pathsieve.comparison.verdict import Answer, prediction_question
 from pathsieve.reporting.content import WHICH_PATHWAYS, Document, Section
 from pathsieve.reporting.evidence import Analysis, Evidence
 from pathsieve.reporting.sections import closing, cohort, methods, prediction, stability, validation
+from pathsieve.reporting.wording import uncapitalized
 
 _NOT_TESTED = Answer(
     WHICH_PATHWAYS,
@@ -73,6 +74,13 @@ def _by_question(answers: Sequence[Answer]) -> list[list[Answer]]:
     for answer in answers:
         worded = replace(answer, text=current_voice().worded(answer.text, ""))
         grouped.setdefault(answer.question, []).append(worded)
+    for same in grouped.values():
+        # What was found is said before what was not.
+        found = [answer for answer in same if answer.tone == "yes"]
+        if found and same[0] not in found:
+            same[0] = replace(same[0], reply=f"{found[0].reply}; {uncapitalized(same[0].reply)}", tone="yes")
+        elif not found and len(same) > 1:
+            same[0] = replace(same[0], reply=same[-1].reply)
     return sorted(
         grouped.values(), key=lambda same: (same[0].tone != "alarm", same[0].question == validation.QUESTION)
     )

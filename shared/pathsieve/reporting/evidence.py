@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import pandas as pd
@@ -47,6 +48,12 @@ class Evidence:
     def method(self) -> str:
         """The first clause of the chosen method's summary, or of the tool's, to go inside a sentence."""
         return uncapitalized(re.split(r"[,:;.](?: |$)", self.declarations[-1].summary)[0])
+
+    @property
+    def follows_selection(self) -> bool:
+        """An earlier step chose by the outcome, so this one's tests no longer keep their error rates."""
+        earlier = takewhile(lambda record: record is not self.record, self.data.steps)
+        return any(record.steers_by_outcome for record in earlier)
 
     def table(self, name: str) -> pd.DataFrame:
         """The named table, or an empty one."""

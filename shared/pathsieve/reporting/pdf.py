@@ -173,8 +173,8 @@ class _Pages:
             return
         rows = [list(map(str, table.rows.columns)), *table.cells]
         widths = [
-            max(_width(self._spell(cell), False) for cell in column) * _TABLE_SIZE + 1
-            for column in zip(*rows, strict=True)
+            max(_width(self._spell(text), False) for text in [*heading.split(), *cells]) * _TABLE_SIZE + 1
+            for heading, *cells in zip(*rows, strict=True)
         ]
         while sum(widths) + _GUTTER * len(widths) > _TEXT_WIDTH and max(widths) > 20:
             widths[widths.index(max(widths))] -= 2

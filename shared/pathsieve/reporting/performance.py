@@ -83,7 +83,7 @@ def _many_classes(own: pd.DataFrame, design: Design) -> list[Figure]:
             "confusion", "Confusion matrix", caption, rows, _confusion, 4.5 if is_large else 2.6, is_large
         ),
         _roc_figure(events, "Each class against the rest."),
-        _calibration_figure(_binned(events, _observed_share), "probability of a class"),
+        _calibration_figure(_binned(events, _observed_share, np.linspace(0, 1, 6)), "probability of a class"),
     ]
 
 
@@ -112,7 +112,7 @@ def _survival(own: pd.DataFrame, design: Design) -> list[Figure]:
     ]
     if "horizon" in own and own["survival"].notna().all():
         horizon = own["horizon"].iloc[0]
-        bins = _binned(own.assign(p=own["survival"]), partial(_observed_survival, horizon=horizon), 5)
+        bins = _binned(own.assign(p=own["survival"]), partial(_observed_survival, horizon=horizon))
         figures.append(_calibration_figure(bins, f"chance of no event by {horizon:g}"))
     return figures
 
@@ -181,10 +181,12 @@ def _net_benefits(events: pd.DataFrame, prevalence: float) -> pd.DataFrame:
 
 
 def _binned(
-    rows: pd.DataFrame, observe: Callable[[pd.DataFrame], Iterable[float]], most: int = 10
+    rows: pd.DataFrame, observe: Callable[[pd.DataFrame], Iterable[float]], edges: Floats | None = None
 ) -> pd.DataFrame:
-    count = int(np.clip(rows["sample"].nunique() // 25, 3, most))
-    bins = pd.qcut(rows["p"], count, labels=False, duplicates="drop").fillna(0)
+    """Between these `edges` of `p`, or else in groups of equal size."""
+    if edges is None:
+        edges = np.quantile(rows["p"], np.linspace(0, 1, np.clip(rows["sample"].nunique() // 40, 3, 10) + 1))
+    bins = np.searchsorted(edges[1:-1], rows["p"])
     return pd.DataFrame(
         [(part["p"].mean(), *observe(part), part["sample"].nunique()) for _, part in rows.groupby(bins)],
         columns=["predicted", "observed", "low", "high", "samples"],

@@ -14,7 +14,7 @@ def direction_in_words(direction: str, design: Design, label: str | None = None)
     """`up` as "higher in tumor". With many classes, `label` is the one that was set against the rest."""
     assert design.kind is not None
     if direction not in ("up", "down"):
-        return "genes move both ways" + (f" in {label}" if label else "")
+        return "no clear direction" + (f" in {label}" if label else "")
     if design.kind.is_censored:
         return f"higher with {'shorter' if direction == 'up' else 'longer'} survival"
     where = f"in {label or design.positive}" if design.kind.has_classes else f"as {design.outcome} rises"

@@ -65,7 +65,7 @@ def tested_pathways(
         max(min(contrast.freedom, len(genes.z) - 2), 1),
     )
 
-    ranking = _ranking(log_p, mixed, competitive)
+    ranking = ranked(log_p, mixed, competitive)
     cluster, leads = clusters(sets, ranking, overlap)
     signs = np.where(log_p <= mixed, np.sign(estimates.effects), 0)
     results = estimates.table().drop(columns="statistic")
@@ -83,7 +83,7 @@ def tested_pathways(
     return TestedPathways(table.iloc[order].reset_index(drop=True), table["pathway"].tolist(), scores)
 
 
-def _ranking(directional: Floats, mixed: Floats, competitive: Floats) -> Ints:
+def ranked(directional: Floats, mixed: Floats, competitive: Floats) -> Ints:
     """Best first, by the geometric mean of the three ranks, so that no one test's weakness decides.
 
     A pathway whose genes go both ways can only do well in the mixed test. It may enter by that rank alone,

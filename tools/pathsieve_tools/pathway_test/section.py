@@ -22,7 +22,7 @@ from pathsieve.reporting.drawing import (
 from pathsieve.reporting.heat_map import heat_map_figure
 from pathsieve.reporting.wording import counted, direction_in_words, listed
 from pathsieve.stats.scaling import mean_filled, standardized
-from pathsieve_tools.pathway_test.pathways import differs
+from pathsieve_tools.pathway_test.pathways import differs, ranked
 
 _RATE = f"at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}"
 _MOST_ON_FIRST_SCREEN, _MOST_DRAWN, _MOST_GENES_NAMED = 5, 10, 10
@@ -54,10 +54,7 @@ def section(evidence: Evidence) -> Section | None:
             "Genes", [text], volcano, [gene_table], f"{methods}; {tally} differed {_RATE}.", answer
         )
 
-    # A later model may have put its own choices first.
-    pathways = pathways.dropna(subset="cluster").astype({"cluster": int})
-    strongest = pathways[["p_value", "mixed_p"]].min(axis=1)
-    pathways = pathways.iloc[np.lexsort((strongest, pathways["cluster"]))]
+    pathways = _in_order(pathways)
     differing = pathways[differs(pathways)]
     leaders = _leaders(differing)
     tally = f"{differing['pathway'].nunique():,} of {pathways['pathway'].nunique():,} pathways and {tally}"
@@ -72,10 +69,11 @@ def section(evidence: Evidence) -> Section | None:
     ]
     figures, tables = [], []
     if len(leaders):
+        apart = differing["pathway"][differing["competitive_q"] <= FALSE_DISCOVERY_RATE].nunique()
         text.append(
-            "Pathways that share most of their genes form a cluster, shown by its strongest. One "
-            "stands out if it "
-            "also differs more than other genes do."
+            "Pathways that share most of their genes form a cluster, shown by its strongest. A pathway "
+            "stands "
+            f"out if it also differs more than other genes do, which holds for {apart or 'none'} here."
         )
         top = leaders.head(_MOST_DRAWN)
         figures = [_forest_figure(top, data), *_score_figures(top["pathway"].unique(), data)]
@@ -95,6 +93,15 @@ def section(evidence: Evidence) -> Section | None:
     tables += [Table("All pathways", _overview(pathways), 200, folded=True), gene_table]
     answer = _answer(leaders, pathways, data, f"{tally} differ {_RATE}{adjusted}.")
     return Section("Pathways", text, figures + volcano, tables, methods, answer)
+
+
+def _in_order(pathways: pd.DataFrame) -> pd.DataFrame:
+    """As the tests rank them, since a later model puts its own choices first."""
+    pathways = pathways.dropna(subset="cluster").astype({"cluster": int})
+    classes = [rows for _, rows in pathways.groupby("class")] if "class" in pathways else [pathways]
+    return pd.concat(
+        rows.iloc[ranked(*rows[["p_value", "mixed_p", "competitive_p"]].to_numpy().T)] for rows in classes
+    )
 
 
 def _leaders(differing: pd.DataFrame) -> pd.DataFrame:
@@ -149,14 +156,14 @@ def _details(top: pd.DataFrame, differing: pd.DataFrame, data: Dataset) -> pd.Da
     return pd.DataFrame(
         {
             "pathway": top["name"],
-            "near-duplicates": differing.groupby(keys)["pathway"].transform("size")[top.index] - 1,
+            "others in cluster": differing.groupby(keys)["pathway"].transform("size")[top.index] - 1,
             "direction": _directions(top, data),
             "q-value": top["q"],
             "stands out": top["competitive_q"] <= FALSE_DISCOVERY_RATE,
             "genes measured": [f"{row.size:,.0f} of {row.total_size:,.0f}" for row in top.itertuples()],
             "leading genes": top["leading_genes"],
         }
-    )
+    ).drop(columns=[] if (top["competitive_q"] <= FALSE_DISCOVERY_RATE).any() else "stands out")
 
 
 def _overview(pathways: pd.DataFrame) -> pd.DataFrame:
@@ -191,7 +198,7 @@ def _forest_figure(top: pd.DataFrame, data: Dataset) -> Figure:
     rows = top.filter(["name", "effect", "low", "high", "q_value", "mixed_q", "cluster", "class", "pathway"])
     colours = np.where(top["direction"] == "mixed", PALE, by_sign(top["effect"]))
     caption = "The mean of each pathway's genes, with its 95% interval."
-    caption += " In grey ones the genes move both ways, so the mean says little." * (PALE in colours)
+    caption += " Grey ones differ by their single genes, and have no clear direction." * (PALE in colours)
     draw = partial(intervals, label=_unit(data), colours=colours, null=0)
     return Figure(
         "pathways", "The clusters that differ most", caption, rows, draw, list_height(len(rows)), True

@@ -1,7 +1,5 @@
 """Set tests, in the report."""
 
-from itertools import takewhile
-
 from pathsieve.data.pathway_names import readable_name
 from pathsieve.reporting import Answer, Evidence, Section, Table
 from pathsieve.reporting.content import FALSE_DISCOVERY_RATE
@@ -41,9 +39,7 @@ def section(evidence: Evidence) -> Section | None:
         Table("Pairs found singly", evidence.table("pairs"), folded=True),
     ]
     answer = None
-    earlier = takewhile(lambda record: record is not evidence.record, evidence.data.steps)
-    # After a step that chose by the outcome, the q-values no longer promise their error rate.
-    if not any(record.steers_by_outcome for record in earlier):
+    if not evidence.follows_selection:
         said = f"{tally} show {what}, at a false discovery rate of 5%. This test gives no direction."
         reply = f"{len(found):,} found" if len(found) else "No evidence for any"
         answer = Answer(

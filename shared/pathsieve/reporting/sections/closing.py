@@ -42,6 +42,9 @@ def warnings(analysis: Analysis) -> Section | None:
 
 def reproduction(analysis: Analysis) -> Section:
     datasets = [analysis.compared or analysis.main, analysis.main, *analysis.datasets, *analysis.predicted]
+    if analysis.compared and any(each.tool.writes == "folder" for each in analysis.evidence):
+        # That one command made the model too.
+        datasets = [data for data in datasets if data is analysis.compared or data is not analysis.main]
     pipes = list(dict.fromkeys(" \\\n| ".join(pipe_of(data)) for data in datasets))
     rest = [f"# and {len(pipes) - _MOST_PIPES:,} more like these"] if len(pipes) > _MOST_PIPES else []
     text = (

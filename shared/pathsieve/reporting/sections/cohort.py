@@ -44,13 +44,18 @@ def sentence(analysis: Analysis) -> str:
     design, detail = data.design, ""
     if design.kind and design.outcome in data.samples and data.samples[design.outcome].notna().all():
         counts = (f"{count:,} {label}" for label, count in data.classes.value_counts().items())
-        detail = f" ({', '.join(counts) if design.labels else design.kind.tally(data.y, design)})"
+        detail = f" ({', '.join(counts) if design.labels else _tally(data)})"
     noun = "variants" if data.matrix.holds_genotypes else "features"
     assays = [f"{len(columns):,} of {name}" for name, columns in data.assays.items()]
     features = f" and {len((data.raw or data).features):,} {noun}" * (len(data.features) > 0)
     features += f" ({listed(assays)})" * (len(assays) > 1)
-    covariates = f" The covariates were {listed(design.covariates, 20)}." * bool(design.covariates)
+    were = "covariates were" if len(design.covariates) > 1 else "covariate was"
+    covariates = f" The {were} {listed(design.covariates, 20)}." * bool(design.covariates)
     return f"The cohort had {len(data.samples):,} samples{detail}{features}.{covariates}"
+
+
+def _tally(data: Dataset) -> str:
+    return f"{data.design.outcome} " * data.kind.has_free_scale + data.kind.tally(data.y, data.design)
 
 
 def _confounding(analysis: Analysis) -> Answer | None:

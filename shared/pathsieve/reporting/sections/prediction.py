@@ -15,6 +15,7 @@ from pathsieve.comparison.verdict import COVARIATES_ONLY, METRIC_NAMES, estimate
 from pathsieve.reporting.content import Figure, Section, Table
 from pathsieve.reporting.drawing import BLUE, GREY, ORANGE, intervals, list_height
 from pathsieve.reporting.evidence import Analysis
+from pathsieve.reporting.hazard_ratios import hazard_ratios
 from pathsieve.reporting.performance import figures_for
 from pathsieve.reporting.wording import counted, listed
 
@@ -44,7 +45,7 @@ def section(analysis: Analysis) -> Section | None:
         f"Every number here comes from samples that the model had not seen, over "
         f"{counted(fits['split'].nunique(), 'split')}. Brackets hold 95% intervals. "
         + ("A baseline is a plain model, fitted in the same splits." * (len(scores.differences) > 0)),
-        " ".join(analysis.notes),
+        " ".join([_origin(fits, best), *analysis.notes]).strip(),
         _calibration(scores, best),
     ]
     steps = pd.DataFrame({"recipe": names.values(), "steps": names.keys()})
@@ -52,6 +53,10 @@ def section(analysis: Analysis) -> Section | None:
     tables = [
         Table("Held-out performance", _overview(scores, names, best), most=60),
         Table("In each study that was held out", _left_out(scores, best), most=60),
+        Table(
+            "Hazard ratio for one SD of the held-out risk score",
+            hazard_ratios(predictions[predictions["recipe"] == best], analysis.main),
+        ),
         Table("What each assay adds", _assays(scores)),
         Table(
             "The model's calls"
@@ -94,6 +99,12 @@ def calibration_in_words(table: pd.DataFrame, recipe: str, where: str = "") -> s
         if (figure := bracketed(table, recipe=recipe, metric=metric))
     ]
     return f"For the calibration{where}, {listed(parts)}." if parts else ""
+
+
+def _origin(fits: pd.DataFrame, best: str) -> str:
+    name = fits["name"][fits["recipe"] == best].fillna("").iloc[0] if "name" in fits else ""
+    which = "default recipe" if name == "default" else f"preset {name}, a published recipe"
+    return f"The model comes from the {which}; its steps are under Methods." if name else ""
 
 
 def _overview(scores: Scores, names: dict[str, str], best: str) -> pd.DataFrame:

@@ -25,6 +25,7 @@ from pathsieve.reporting.wording import listed
 
 QUESTION = "Does the model hold in another cohort?"
 _MOST_COHORTS_DRAWN = 3
+_NOTABLE_SHIFT = 0.5  # in log odds
 _TONES = ("alarm", "open", "yes")
 _ALIGNMENT = (
     "on another scale, so each feature was shifted and stretched to the training cohort's mean and spread, "
@@ -61,7 +62,6 @@ def section(analysis: Analysis) -> Section | None:
         )
     if analysis.compared and COHORTS in analysis.compared.tables:
         shared = analysis.compared.tables[COHORTS]["shared_features"].max()
-        text[0] += f" It was given only the {shared:,} features that all the cohorts share."
         methods += f" Only the {shared:,} features that all cohorts share were used throughout."
     rows, figures = [], []
     for cohort in cohorts:
@@ -122,6 +122,9 @@ def _answer_in(cohort: _Cohort, design: Design) -> Answer:
         headline = f"Validation failed in {cohort.name}. {calls.headline}"
         return Answer(QUESTION, "No", f"{text} {calls.text}", "alarm", headline)
     if standing == "shown":
+        shift = estimate_of(cohort.metrics, recipe=cohort.recipe, metric="calibration_intercept")
+        if shift and shift.low * shift.high > 0 and abs(shift.value) > _NOTABLE_SHIFT:
+            text += f" The predicted risks are too {'low' if shift.value > 0 else 'high'} there."
         return Answer(QUESTION, "Yes", text, "yes", f"The prediction holds in {cohort.name} {figure}.")
     if standing == "unsure":
         headline = f"{cohort.name} has too few samples to confirm the prediction {figure}."

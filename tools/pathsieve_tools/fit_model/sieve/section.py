@@ -34,8 +34,12 @@ def section(evidence: Evidence) -> Section:
         shares = listed(f"{member} {weight:.2f}" for member, weight in weights.items())
         methods += f" The linear predictors were averaged with weights from the inner folds ({shares})."
     question = WHICH_VARIANTS if data.matrix.holds_genotypes and not data.gene_sets else WHICH_PATHWAYS
+    if evidence.follows_selection:
+        return Section(
+            methods=f"{methods} As the features had been chosen by the outcome, no group is a finding."
+        )
     if not count:
-        text = f"No {candidates} carries signal that the others cannot explain as well."
+        text = f"No single {candidates} is shown to carry signal that the others cannot explain."
         return Section(methods=methods, answer=Answer(question, "None can be singled out", text))
 
     members = groups.assign(name=_names(groups, data, noun))
