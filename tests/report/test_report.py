@@ -281,7 +281,7 @@ def test_a_risk_scores_hazard_ratio_is_given_alone_and_adjusted():
 def test_credible_groups_lead_unless_the_features_were_chosen_by_the_outcome():
     data = make_cohort(samples=200, features=200, effect=0)
     values = data.values()
-    values[:, 21:31] -= 0.7 * data.y[:, None]
+    values[:, 21:31] -= 0.5 * data.y[:, None]
     data = data.with_values(values)
     document = document_of(run_pipe(steps_in("pathway-test | fit-model --model sieve"), data))
     assert "set3 carries signal that nothing else explains: lower in case." in document.headline

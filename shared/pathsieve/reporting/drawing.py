@@ -97,7 +97,7 @@ def legend(axes: Any, length: int = 36, **style: Any) -> None:
     axes.legend(labelled, [clipped(line.get_label(), length).lstrip("_") for line in labelled], **style)
 
 
-def survival_curves(axes: Any, rows: pd.DataFrame, time: str) -> None:
+def survival_curves(axes: Any, rows: pd.DataFrame, time: str, colours: Sequence[str] = PALETTE) -> None:
     """Kaplan-Meier curves by `group`, with bands, censor marks and, below, the numbers at risk."""
     end = rows["time"].max() or 1.0
     axes.set(xlim=(0, 1.02 * end), ylim=(0, 1.02), xlabel=clipped(time, 30), ylabel="share without the event")
@@ -110,7 +110,7 @@ def survival_curves(axes: Any, rows: pd.DataFrame, time: str) -> None:
 
     below("at risk", 0, 0, 14, ha="right", color=GREY)
     for number, (name, curve) in enumerate(rows.groupby("group", sort=False)):
-        colour, censored = PALETTE[number % len(PALETTE)], curve[curve["censored"] > 0]
+        colour, censored = colours[number % len(colours)], curve[curve["censored"] > 0]
         axes.step(curve["time"], curve["survival"], where="post", color=colour)
         band = {"step": "post", "color": colour, "alpha": 0.13, "linewidth": 0}
         axes.fill_between(curve["time"], curve["low"], curve["high"], **band)

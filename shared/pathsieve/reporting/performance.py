@@ -11,11 +11,21 @@ from pathsieve.base.arrays import Floats, Mask
 from pathsieve.data import Design
 from pathsieve.outcomes.multiclass import probability_columns
 from pathsieve.reporting.content import Figure
-from pathsieve.reporting.drawing import GREY, ORANGE, PALETTE, clipped, guide, legend, points, survival_curves
+from pathsieve.reporting.drawing import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PALETTE,
+    clipped,
+    guide,
+    legend,
+    points,
+    survival_curves,
+)
 from pathsieve.stats.kaplan_meier import kaplan_meier
 
 _GRID = np.linspace(0, 1, 201)
-_OWN_COLOURS = {"the model": ORANGE, "covariates only": PALETTE[0], "everyone": GREY}
+_OWN_COLOURS = {"the model": ORANGE, "covariates only": BLUE, "everyone": GREY}
 _MOST_CLASSES_NAMED = 12
 
 
@@ -106,7 +116,11 @@ def _survival(own: pd.DataFrame, design: Design) -> list[Figure]:
             "Survival by predicted risk",
             f"Kaplan-Meier curves with 95% bands; ticks mark censored samples. Groups were {cut}.",
             pd.concat(curves, ignore_index=True),
-            partial(survival_curves, time=design.outcome),
+            partial(
+                survival_curves,
+                time=design.outcome,
+                colours=(BLUE, GREY, ORANGE) if len(curves) > 2 else PALETTE,
+            ),
             3.0,
         )
     ]

@@ -16,7 +16,9 @@ _MOST_EDGES = 25
 
 def network_figure(edges: pd.DataFrame, data: Dataset) -> Figure:
     edges, names = edges.drop_duplicates(["source", "target"]).head(_MOST_EDGES), symbols(data.features)
-    edges = edges.assign(**{end: edges[end].map(names).fillna(edges[end]) for end in ("source", "target")})
+    edges = edges.assign(
+        **{end: [names.get(name, name) for name in edges[end]] for end in ("source", "target")}
+    )
     caption = (
         f"The {len(edges)} interactions with the largest weights. A node's size shows its main effect and an "
         "edge's width its weight; orange is positive, blue negative, and squares are covariates."

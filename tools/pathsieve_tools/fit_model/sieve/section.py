@@ -65,7 +65,8 @@ def section(evidence: Evidence) -> Section:
 
 
 def _names(groups: pd.DataFrame, data: Dataset, noun: str) -> pd.Series:
-    genes = groups["name"].map(symbols(data.features)).fillna(groups["name"])
+    known = symbols(data.features)
+    genes = groups["name"].map(lambda name: known.get(name, name))
     names = genes.where(groups["kind"] != "gene", genes + f" ({noun})" * bool(data.gene_sets))
     names = names.where(groups["kind"] != "pathway", groups["name"].map(readable_name))
     return names.where(groups["covariate"].fillna("") == "", names + " by " + groups["covariate"])
