@@ -45,7 +45,7 @@ def figures_for(predictions: pd.DataFrame, design: Design) -> list[Figure]:
         return _survival(own, design)
     rows = own[["sample", "observed", "predicted"]]
     caption = "Perfect predictions would lie on the dotted line."
-    draw = partial(_scatter, outcome=design.outcome)
+    draw = partial(_scatter, outcome=str(design.outcome))
     return [Figure("predicted-observed", "Predicted against observed", caption, rows, draw)]
 
 
@@ -118,7 +118,7 @@ def _survival(own: pd.DataFrame, design: Design) -> list[Figure]:
             pd.concat(curves, ignore_index=True),
             partial(
                 survival_curves,
-                time=design.outcome,
+                time=str(design.outcome),
                 colours=(BLUE, GREY, ORANGE) if len(curves) > 2 else PALETTE,
             ),
             3.0,

@@ -20,9 +20,8 @@ def section(evidence: Evidence) -> Section | None:
         return None
     limit = max(0.05 / len(tests), _GENOME_WIDE)
     caption = (
-        "Association in the training samples. Orange variants lead the clumps that the model was "
-        "given; those "
-        f"above the dotted line (p = {limit:.1g}) are significant after allowing for all the tests."
+        "Association in the training samples. Orange variants lead the clumps that the model was given; "
+        f"those above the dotted line (p = {limit:.1g}) are significant after allowing for all the tests."
     )
     figures = [
         Figure(
@@ -43,11 +42,9 @@ def section(evidence: Evidence) -> Section | None:
         ),
     ]
     methods = (
-        f"Each of {len(tests):,} variants was tested for association, adjusted for the covariates. "
-        "Those with p "
-        f"below {options['p1']:g} were clumped at an r² of {options['r2']:g} within {options['kb']:g} "
-        "kb, which left "
-        f"{counted(len(clumps), 'index variant')}."
+        f"Each of {len(tests):,} variants was tested for association, adjusted for the covariates. Those "
+        f"with p below {options['p1']:g} were clumped at an r² of {options['r2']:g} within "
+        f"{options['kb']:g} kb, which left {counted(len(clumps), 'index variant')}."
     )
     shown = clumps.filter(
         ["class", "feature", "chromosome", "position", "counted_allele", "beta", "p_value", "size"]

@@ -54,9 +54,8 @@ def section(evidence: Evidence) -> Section | None:
         [evidence.said],
         figures,
         [Table("Scores", ranked, 200, folded=True)],
-        f"Each of {len(scores):,} genes was scored by how well copy number explains its expression, and "
-        "a lasso "
-        "penalty was weighted to favour high scores.",
+        f"Each of {len(scores):,} genes was scored by how well copy number explains its expression, and a "
+        "lasso penalty was weighted to favour high scores.",
     )
 
 

@@ -25,9 +25,8 @@ def section(evidence: Evidence) -> Section:
     figures, tables = [], []
     if len(terms := evidence.table("coefficients")):
         text.append(
-            "Its effects are adjusted for one another and shrunk towards zero. They describe this "
-            "model and are "
-            "not findings: a gene with no weight may just be redundant."
+            "Its effects are adjusted for one another and shrunk towards zero. They describe this model "
+            "and are not findings: a gene with no weight may just be redundant."
         )
         terms = terms[terms["kind"] != "intercept"].sort_values("per_sd", key=abs, ascending=False)
         is_covariate = terms["kind"] == "covariate"

@@ -33,14 +33,14 @@ def section(evidence: Evidence) -> Section | None:
     each = ", each class against the rest" if "class" in genes else ""
     methods = f"Each gene was tested by {test}{adjusted}{each}"
     if "q_value" not in pathways:
-        text = (
+        said = (
             f"No pathway was tested, for want of gene sets that fit the features. {tally} differ "
             f"{_RATE}{adjusted}"
         )
-        text += f"; first are {listed(found['gene'].unique()[:5])}." if len(found) else "."
-        answer = Answer(WHICH_PATHWAYS, "No pathways to test", text)
+        said += f"; first are {listed(found['gene'].unique()[:5])}." if len(found) else "."
+        answer = Answer(WHICH_PATHWAYS, "No pathways to test", said)
         return Section(
-            "Genes", [text], volcano, [gene_table], f"{methods}; {tally} differed {_RATE}.", answer
+            "Genes", [said], volcano, [gene_table], f"{methods}; {tally} differed {_RATE}.", answer
         )
 
     pathways = _in_order(pathways)

@@ -13,8 +13,7 @@ def section(evidence: Evidence) -> Section | None:
     ]
     methods = (
         "Samples needed a call rate of {sample_call_rate:.0%}, and variants a call rate of "
-        "{call_rate:.0%}, a "
-        "minor allele frequency of {maf:g} and a Hardy-Weinberg p-value above {hwe:g}."
+        "{call_rate:.0%}, a minor allele frequency of {maf:g} and a Hardy-Weinberg p-value above {hwe:g}."
     ).format_map(evidence.record.options)
     if components := len(evidence.table("components")):
         methods += f" The first {components} principal components of the genotypes were added as covariates."

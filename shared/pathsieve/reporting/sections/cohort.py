@@ -143,9 +143,8 @@ def _component_figures(analysis: Analysis) -> Iterator[Figure]:
         colourings["batch"] = as_labels(data.samples[batches[0]]).fillna("unknown")
     for by, groups in colourings.items():
         caption = (
-            f"The first two hold {shares[0]:.0%} and {shares[1]:.0%} of the variance. Clumps or "
-            "outliers that "
-            "the outcome does not explain may be batches or failed samples."
+            f"The first two hold {shares[0]:.0%} and {shares[1]:.0%} of the variance. Clumps or outliers "
+            "that the outcome does not explain may be batches or failed samples."
         )
         draw = partial(grouped_points, by=by)
         yield Figure(

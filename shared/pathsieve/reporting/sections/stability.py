@@ -31,9 +31,8 @@ def section(analysis: Analysis) -> Section | None:
     ]
     text = (
         f"Of all that the model chose in any of its {count} splits, {listed(tallies)} came back in at least "
-        f"{_STEADY:.0%} of them. That shows what the model leans on, and is no test: the splits share "
-        "most of "
-        "their training samples."
+        f"{_STEADY:.0%} of them. That shows what the model leans on, and is no test: the splits share most "
+        "of their training samples."
     )
     steady = with_symbols(chosen[chosen["frequency"] >= _STEADY], "name", analysis.main.features)
     steady = steady.assign(name=steady.get("symbol", steady["name"]).map(readable_name))

@@ -90,8 +90,8 @@ def _cohorts(analysis: Analysis) -> Iterator[_Cohort]:
     if analysis.verdict and METRICS in tables:
         metrics, predictions = tables[METRICS], tables[PREDICTIONS]
         for row in tables[COHORTS].itertuples():
-            own = (table[table["cohort"] == row.cohort] for table in (metrics, predictions))
-            yield _Cohort(row.cohort, analysis.verdict.recipe, *own, row.aligned)
+            measured, made = (table[table["cohort"] == row.cohort] for table in (metrics, predictions))
+            yield _Cohort(row.cohort, analysis.verdict.recipe, measured, made, row.aligned)
     for number, data in enumerate(analysis.predicted, start=2):
         scores, _ = scores_of([data])
         if scores and data.design.outcome == analysis.main.design.outcome:

@@ -14,9 +14,8 @@ from pathsieve.reporting.wording import counted, direction_in_words, listed
 _MOST_ON_FIRST_SCREEN = 6
 _MEANING = (
     "A credible group is the fewest pathways, or genes, that hold with 90% probability one effect that the "
-    "covariates, the other groups and a faint effect of all genes do not explain. Its members overlap "
-    "or move "
-    "together, so the data cannot tell which of them it is."
+    "covariates, the other groups and a faint effect of all genes do not explain. Its members overlap or "
+    "move together, so the data cannot tell which of them it is."
 )
 
 
@@ -26,9 +25,8 @@ def section(evidence: Evidence) -> Section:
     noun = "variant" if data.matrix.holds_genotypes else "gene"
     candidates = f"pathway or {noun}" if data.gene_sets else noun
     methods = (
-        f"The sieve is a Bayesian sum of single effects, each on one {candidates}, over a ridge "
-        "background; it "
-        f"gave {counted(count, 'credible group') if count else 'no credible group'} at the 90% level."
+        f"The sieve is a Bayesian sum of single effects, each on one {candidates}, over a ridge background; "
+        f"it gave {counted(count, 'credible group') if count else 'no credible group'} at the 90% level."
     )
     if len(weights := evidence.record.chosen) > 1:
         shares = listed(f"{member} {weight:.2f}" for member, weight in weights.items())
