@@ -1,7 +1,7 @@
 """Models taken from one study to another, and pooled studies.
 
 Run `python -m benchmarks.studies.other_studies [PART ...]`, with the parts `transfers`, `case_mix`,
-`pooled` and `gene_ids`. All of them take about ten minutes.
+`pooled` and `gene_ids`. All of them take a few minutes.
 """
 
 import sys
