@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from scipy.special import logit
 from sklearn.metrics import roc_auc_score
 
@@ -50,6 +51,15 @@ def test_a_planted_pathway_and_a_planted_gene_are_told_apart(kind):
     assert found == {("pathway", "set3", "down"), ("gene", "g55", "up")}
     assert tables["pathways"].query("selected")["pathway"].tolist() == ["set3"]
     assert tables["genes"].query("probability > 0.5")["feature"].tolist() == ["g55"]
+
+
+@pytest.mark.parametrize(("shifts", "direction"), [([-0.7] * 10, "down"), ([0.7, -0.7] * 5, "mixed")])
+def test_a_strong_pathways_direction_is_that_of_its_genes(shifts, direction):
+    data = make_cohort(samples=200, features=200, effect=0)
+    values = data.values()
+    values[:, 21:31] += np.outer(data.y, shifts)
+    groups = fitted(data.with_values(values)).tables["credible-groups"]
+    assert groups.query("name == 'set3'")["direction"].tolist() == [direction]
 
 
 def test_each_class_has_its_own_findings():
@@ -118,8 +128,6 @@ def test_probabilities_are_calibrated(sampler):
     y, chances = 1.0 * (predictions["observed"] == "case").to_numpy(), predictions["probability"].to_numpy()
     assert roc_auc_score(y, chances) > 0.85
     assert chances.mean() == pytest.approx(y.mean(), abs=0.04)
-    import statsmodels.api as sm
-
     assert 0.7 < sm.Logit(y, sm.add_constant(logit(chances))).fit(disp=0).params[1] < 1.4
 
 

@@ -22,7 +22,8 @@ class Part:
     model may get very wide data rotated into fewer columns: their variances differ but have the same sum.
     """
 
-    read: Callable[[], Floats]  # builds the matrix anew, so that only the folds in use take memory
+    # Builds the matrix anew, so that only the folds in use take memory. Unless rotated, it takes a `dtype`.
+    read: Callable[..., Floats]
     y: Floats  # a class's code, a number, or two columns: time and event
     is_real: Mask  # by row: not synthetic
     names: Sequence[str]  # by column, as are the next two

@@ -8,6 +8,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from pathsieve.base import memory
 from pathsieve.base.arrays import Floats, Mask
@@ -91,14 +92,14 @@ class Terms:
             scale=np.append(self.scale, self.scale[first] * self.scale[second]),
         )
 
-    def matrix(self, data: Dataset) -> Floats:
+    def matrix(self, data: Dataset, dtype: DTypeLike = np.float64) -> Floats:
         shape = len(data.samples), len(self.center)
         memory.require(
-            2 * 8 * shape[0] * shape[1],  # a solver takes a copy of its own
+            2 * np.dtype(dtype).itemsize * shape[0] * shape[1],  # a solver takes a copy of its own
             f"a model of {shape[1]:,} terms on {shape[0]:,} samples",
             "Keep fewer features first, with `prefilter --top` or `clump`.",
         )
-        result = np.empty(shape)
+        result = np.empty(shape, dtype)
         for span, block in self.blocks(data):
             result[:, span] = block
         return result

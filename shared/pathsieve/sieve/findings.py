@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pathsieve.base.arrays import Floats, Ints
+from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.sieve.cohort import Cohort
 from pathsieve.sieve.shortlists import Effect
 
 COVERAGE = 0.9
 LARGEST_GROUP = 25
+_ONE_WAY = 0.5  # three quarters of a pathway's covariances, by size, have one sign
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +34,33 @@ class Findings:
 
 
 def findings(cohort: Cohort, effects: list[Effect], pathway_of_set: Ints) -> Findings:
-    """Several sets may stand for one pathway, as its parts in each assay do."""
+    """`pathway_of_set` rises. A pathway's first set is the whole, and any others are its parts by assay."""
     genes, pathways = cohort.gene_count, pathway_of_set.max(initial=-1) + 1
     of_columns = np.concatenate([np.arange(genes), genes + pathway_of_set])
     owners = np.concatenate([np.tile(of_columns, len(cohort.moderators)), genes + pathway_of_set])
-    missed, groups = np.ones(genes + pathways), []
-    for effect in effects:
-        chances = np.bincount(owners, effect.probabilities(), len(missed)).clip(max=1)
-        missed *= 1 - chances
-        for first, last in ((genes, len(missed)), (0, genes)):
-            members = _fewest_holding(chances[first:last])
+    chances = np.array([np.bincount(owners, each.probabilities(), genes + pathways) for each in effects])
+    chances = chances.reshape(len(effects), genes + pathways).clip(max=1)
+
+    def sign(owner: int, moderator: int) -> float:
+        """How its genes go with all that the effects credit to it, since one effect may correct another."""
+        own = [owner] if owner < genes else cohort.members(int(pathway_of_set.searchsorted(owner - genes)))
+        credited = chances[:, owner] @ [each.fitted for each in effects]
+        covariances = cohort.columns[own] @ (cohort.moderators[moderator] * credited)
+        return np.sign(covariances.sum()) * (abs(covariances.sum()) > _ONE_WAY * np.abs(covariances).sum())
+
+    groups = []
+    for effect, own in zip(effects, chances, strict=True):
+        for first, last in ((genes, len(own)), (0, genes)):
+            members = _fewest_holding(own[first:last])
             if len(members):
-                signs, moderator = _character(cohort, effect, owners, first + members)
-                groups.append(Group(first > 0, members, chances[first + members], signs, moderator))
+                moderator = _moderator(
+                    cohort, effect, np.isin(owners[effect.shortlist.numbers], first + members)
+                )
+                signs = np.array([sign(owner, moderator) for owner in first + members])
+                groups.append(Group(first > 0, members, own[first + members], signs, moderator))
     groups.sort(key=lambda group: (len(group.members), -group.probabilities.sum()))
-    return Findings(1 - missed[:genes], 1 - missed[genes:], _distinct(groups))
+    probabilities = 1 - np.prod(1 - chances, axis=0)
+    return Findings(probabilities[:genes], probabilities[genes:], _distinct(groups))
 
 
 def _fewest_holding(chances: Floats) -> Ints:
@@ -56,14 +69,9 @@ def _fewest_holding(chances: Floats) -> Ints:
     return order[: count if count <= len(order) else 0]
 
 
-def _character(cohort: Cohort, effect: Effect, owners: Ints, members: Ints) -> tuple[Floats, int]:
-    """Each member's direction and the group's moderator, as their likeliest candidates have them."""
-    listed = effect.shortlist.numbers
-    by_member = (owners[listed] == members[:, None]) * effect.chances
-    moderators = cohort.factors(listed)[0] % len(cohort.moderators)  # which is 0 for a span
-    return effect.signs[by_member.argmax(axis=1)], int(
-        np.bincount(moderators, by_member.sum(axis=0)).argmax()
-    )
+def _moderator(cohort: Cohort, effect: Effect, is_in_group: Mask) -> int:
+    moderators = cohort.factors(effect.shortlist.numbers)[0] % len(cohort.moderators)  # 0 for a span
+    return int(np.bincount(moderators, effect.chances * is_in_group).argmax())
 
 
 def _distinct(groups: list[Group]) -> list[Group]:

@@ -22,12 +22,11 @@ class Directions(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """A posterior. The first three arrays have a value for each candidate on the shortlist."""
+    """A posterior. The first two arrays have a value for each candidate on the shortlist."""
 
     shortlist: Shortlist
     chances: Floats
     moments: Floats  # its chance times the expected square of its size
-    signs: Floats  # 0 for a span
     log_total: float  # of the odds of all candidates and of there being no effect
     fitted: Floats  # the expected effect on each sample
     uncertainty: Floats  # its variance, as `Axes.squares` gives it
@@ -97,7 +96,6 @@ class Shortlist:
             self,
             posterior.sum(axis=0),
             np.add.reduceat(moments, self.starts),
-            np.append(np.sign(scores[:terms]), np.zeros(len(self.numbers) - terms)),
             log_total,
             fitted,
             np.maximum(moments @ squares - background.axes.squares(fitted[None])[0], 0),

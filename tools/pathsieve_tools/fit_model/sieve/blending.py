@@ -105,7 +105,7 @@ class _Learner:
         if fold.rows is None:
             layout = Layout(fold.train)
             cohort = layout.cohort()
-            genes, covariates = layout.split(fold.validation.read().astype(np.float32))
+            genes, covariates = layout.split(fold.validation.read(dtype=np.float32))
         else:
             cohort = whole.take(fold.rows[0])
             genes, covariates = whole.genes.take(fold.rows[1], axis=1).T, whole.covariates[fold.rows[1]]

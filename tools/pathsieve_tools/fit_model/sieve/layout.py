@@ -28,7 +28,7 @@ class Layout:
         self._assay_sizes = np.unique(self._assays, return_counts=True)[1]
 
     def cohort(self) -> Cohort:
-        genes, covariates = self.split(self.part.read())
+        genes, covariates = self.split(self.part.read(dtype=np.float32))
         sets = [members for _, members in self._sets]
         return Cohort.of(genes, covariates, sets, self._assay_sizes, self._weights(), self.part.kept_share)
 

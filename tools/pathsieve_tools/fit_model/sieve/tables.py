@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.errors import examples
+from pathsieve.modeling.each_class import stacked
 from pathsieve.sieve import Findings
 from pathsieve_tools.fit_model.sieve.layout import Layout
 
@@ -25,13 +26,8 @@ _DIRECTIONS = {1: "up", -1: "down", 0: "mixed"}
 def tables_of(found: Sequence[Findings], layout: Layout, classes: Sequence[str]) -> dict[str, pd.DataFrame]:
     """With many classes there are findings for each, against the rest. Groups are numbered across them."""
     firsts = np.cumsum([1, *(len(each.groups) for each in found)])
-    parts = [_tables(each, layout, first) for each, first in zip(found, firsts, strict=False)]
-    if not classes:
-        return parts[0]
-    by_class = {
-        name: pd.concat([part[name] for part in parts], keys=classes, names=["class"]) for name in parts[0]
-    }
-    return {name: table.reset_index(level=0).reset_index(drop=True) for name, table in by_class.items()}
+    answers = zip(classes or [""], found, firsts, strict=False)
+    return stacked({label: _tables(each, layout, first) for label, each, first in answers})
 
 
 def finding_in_words(groups: pd.DataFrame) -> str:
