@@ -29,8 +29,8 @@ def test_noise_costs_little_beside_the_good_assay_alone(model):
     assert error(data, model) < 1.15 * error(alone, model)
 
 
-def test_ridge_names_the_assay_that_it_shrinks_harder():
-    assert fit_model(two_assays("multiclass"), model="ridge").steps[-1].chosen["noise factor"] > 100
+def test_ridge_names_the_assay_that_it_leaves_out():
+    assert fit_model(two_assays("multiclass"), model="ridge").steps[-1].chosen["noise"] == "left out"
 
 
 def test_each_assay_is_filtered_by_itself():

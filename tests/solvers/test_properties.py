@@ -14,8 +14,10 @@ from pathsieve.solvers import (
     Groups,
     Ridge,
     cross_validate,
+    cross_validate_ridge,
     fit_path,
     loss_of,
+    ridges,
     tuning,
 )
 from pathsieve.solvers.losses import curve, evaluate
@@ -117,6 +119,34 @@ def test_ridge_equals_its_closed_form(shape):
     )
     path = fit_path(Ridge(x, l2, rescale=False), y, "continuous", [0.3], TIGHT)
     np.testing.assert_allclose(path.coefficients()[0], expected, atol=1e-7)
+
+
+@pytest.mark.parametrize("route", ["rotated", "iterative"])
+@pytest.mark.parametrize("kind", [*KINDS, "multiclass"])
+def test_ridge_on_shared_rows_is_ridge_in_each_fold(kind, route, monkeypatch):
+    x, y = cohort(kind, n=150, p=300)
+    x, l2 = x / x.std(axis=0), np.r_[0, 0, np.inf, np.linspace(0.5, 2, 297)]
+    if route == "iterative":
+        monkeypatch.setattr(ridges, "_MOST_AXES", 0)
+    held_out = [np.arange(150) % 3 == k for k in range(3)]
+    found = cross_validate_ridge(
+        x, l2, y, kind, [(np.flatnonzero(~h), np.flatnonzero(h)) for h in held_out], 2.5
+    )
+    make, best = partial(Ridge, l2=l2, rescale=False, prior_sd=2.5), found.choose()
+    expected = cross_validate(make(x), y, kind, folds_of(make, x, y, 3), found.path.penalties)
+    assert found.usable.all() and best < len(found.errors) - 1
+    np.testing.assert_allclose(found.errors[: best + 1], expected.errors[: best + 1], rtol=0.01)
+    ours, theirs = (each.path.predict(x)[:, best] for each in (found, expected))
+    assert np.abs(ours - theirs).mean() < 0.03 * theirs.std()
+
+
+def test_a_design_on_some_rows_is_the_design_of_those_rows():
+    x, y = cohort("binary")
+    rows, l1 = np.flatnonzero(np.arange(60) % 4), 1.0 * (np.arange(90) > 0)
+    shared, copied = (
+        fit_path(each, y[rows], "binary") for each in (ElasticNet(x, l1, rows=rows), ElasticNet(x[rows], l1))
+    )
+    np.testing.assert_allclose(shared.coefficients(), copied.coefficients(), atol=1e-6)
 
 
 def designs(p):

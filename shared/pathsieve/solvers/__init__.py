@@ -17,6 +17,7 @@ from pathsieve.solvers.elastic import ElasticNet, Ridge
 from pathsieve.solvers.groups import Groups
 from pathsieve.solvers.losses import Loss, loss_of
 from pathsieve.solvers.path import Accuracy, Path, fit_path
+from pathsieve.solvers.ridges import cross_validate_ridge
 from pathsieve.solvers.tuning import Fold, Tuning, cross_validate, prevalence_offset
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "Ridge",
     "Tuning",
     "cross_validate",
+    "cross_validate_ridge",
     "fit_path",
     "loss_of",
     "prevalence_offset",

@@ -20,6 +20,8 @@ from pathsieve.solvers.losses import MULTICLASS, Loss, curve
 
 _MEMORY = 5  # sweeps between extrapolations
 _FLATTEST = 1e-12
+_TALL = 8  # samples for each coefficient
+_STRIP = 48
 _START: Any = np.uint64(0)  # offsets are unsigned, or checks for negative indices would keep loops scalar
 
 
@@ -40,6 +42,11 @@ class Model(NamedTuple):
     eigenvectors: Floats  # likewise, one after another; none for a block that takes gradient steps
     eigenvector_starts: Ints
     gram: Floats  # the Hessian in the coefficients, once sweeps have cost as much as it does
+
+
+@subroutine
+def is_tall(model: Model) -> bool:
+    return model.loss.code != MULTICLASS and model.bases.shape[1] > _TALL * len(model.sources)
 
 
 @subroutine
@@ -336,7 +343,23 @@ def minimize_model(
 
 @subroutine
 def fill_gram(model: Model) -> None:
-    _fill_hessian(model, 0, len(model.sources), model.gram)
+    """On tall data, single precision steers the steps as well, and strips spare the upper triangle."""
+    rows, n = model.bases.shape
+    if not is_tall(model):
+        _fill_hessian(model, 0, len(model.sources), model.gram)
+        return
+    bases, curved, line = np.empty((rows, n), np.float32), np.empty((_STRIP, n), np.float32), np.empty((1, n))
+    for first in range(0, rows, _STRIP):
+        stop = min(first + _STRIP, rows)
+        for a in range(first, stop):
+            curve(model.loss, model.curvature, model.bases[a : a + 1], line)
+            for i in range(n):
+                bases[a, i], curved[a - first, i] = model.bases[a, i], line[0, i]
+        products = np.dot(curved[: stop - first], bases[:stop].T)
+        for a in range(first, stop):
+            for b in range(a + 1):
+                model.gram[a, b] = model.gram[b, a] = products[a - first, b] / n
+            model.gram[a, a] *= 1 + 1e-6  # rounding must leave it positive definite
 
 
 @subroutine
@@ -347,7 +370,9 @@ def minimize_on_gram(model: Model, active: Ints, state: Floats, goal: float, max
     small, shift, residuals = np.zeros(3 * rows), state[rows : rows + cells], state[rows + cells :]
     for j in range(rows):
         small[j] = state[j]
-        small[2 * rows + j] = row_dot(bases, sources[j], residuals, offsets[j]) / bases.shape[1]
+    for block in active:
+        for j in range(model.starts[block], model.starts[block + 1]):
+            small[2 * rows + j] = row_dot(bases, sources[j], residuals, offsets[j]) / bases.shape[1]
     sweeps = minimize_model(model, active, small, goal, max_sweeps, True)
     for j in range(rows):
         if small[j] != state[j]:

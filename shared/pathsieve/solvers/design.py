@@ -21,6 +21,7 @@ class BlockDesign(ABC):
 
     `prior_sd` gives the unpenalised columns a normal prior, in log odds or log hazard for each SD. It keeps
     their coefficients finite when they separate the outcome. Continuous outcomes do not use it.
+    Given `rows`, the design is those rows of `x`, which folds can then share.
     """
 
     l1: Floats  # for each block; infinite for one that cannot enter
@@ -29,10 +30,11 @@ class BlockDesign(ABC):
     grid_step = 0.01 ** (1 / 99)  # the ratio between neighbours on the default grid
     grid_length = 100  # before any extension
 
-    def __init__(self, x: Floats, unpenalized: Mask, prior_sd: float) -> None:
-        self.x = np.ascontiguousarray(x, dtype=np.float64)
-        self.n, self.prior_sd = len(x), prior_sd
-        self.mean, self.inverse_scale = _moments(self.x)
+    def __init__(self, x: Floats, unpenalized: Mask, prior_sd: float, rows: Ints | None = None) -> None:
+        self.x = np.ascontiguousarray(x, dtype=np.float32 if x.dtype == np.float32 else np.float64)
+        self.samples = np.arange(len(x)) if rows is None else rows
+        self.n, self.prior_sd = len(self.samples), prior_sd
+        self.mean, self.inverse_scale = _moments(self.x, self.samples)
         if not np.isfinite(self.mean).all():
             raise ValueError("The matrix holds missing or infinite values.")
         self.varying = self.inverse_scale > 0
@@ -40,7 +42,7 @@ class BlockDesign(ABC):
         # One orthonormal block, so that correlated covariates cannot stall the descent.
         free_rows = BlockDesign.standardized(self, self.free_columns)
         self.free_bases, variances = orthonormal_bases(free_rows)
-        self.free_weights = self.free_bases @ free_rows.T / (len(x) * variances[:, None])
+        self.free_weights = self.free_bases @ free_rows.T / (self.n * variances[:, None])
         if (extra := prior_precisions(free_rows) - 1).any():  # shorter bases have a tighter prior
             stiffness, turn = np.linalg.eigh(self.free_weights * extra @ self.free_weights.T)
             turn = (turn / np.sqrt(1 + stiffness)).T
@@ -49,12 +51,15 @@ class BlockDesign(ABC):
     def standardized(self, columns: Ints) -> Floats:
         """The standardised columns, one a row."""
         rows = np.empty((len(columns), self.n))
-        standardize(self.x, self.mean, self.inverse_scale, columns, rows)
+        standardize(self.x, self.samples, self.mean, self.inverse_scale, columns, rows)
         return rows
 
     def nbytes(self) -> int:
-        """About how much memory the design holds."""
-        return sum(value.nbytes for value in vars(self).values() if isinstance(value, np.ndarray))
+        """About how much memory the design holds by itself."""
+        shared = self.x if hasattr(self, "x") and self.n < len(self.x) else None
+        return sum(
+            each.nbytes for each in vars(self).values() if isinstance(each, np.ndarray) and each is not shared
+        )
 
     @abstractmethod
     def entry_penalties(self, residuals: Floats, penalties: Floats) -> Floats:
@@ -101,28 +106,31 @@ def orthonormal_bases(rows: Floats) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _moments(x: Floats) -> tuple[Floats, Floats]:
+def _moments(x: Floats, samples: Ints) -> tuple[Floats, Floats]:
     """Each column's mean and inverse SD (zero if constant), in one pass about the first row."""
-    n, p = x.shape
+    n, p, first = len(samples), x.shape[1], x[samples[0]]
     mean, inverse_scale = np.zeros(p), np.zeros(p)
-    for i in range(n):
+    for i in samples:
+        line = x[i]
         for j in range(p):
-            gap = x[i, j] - x[0, j]
+            gap = line[j] - first[j]
             mean[j] += gap
             inverse_scale[j] += gap * gap
     for j in range(p):
         variance = inverse_scale[j] / n - (mean[j] / n) * (mean[j] / n)
-        mean[j] = x[0, j] + mean[j] / n
+        mean[j] = first[j] + mean[j] / n
         # Relative to the column's size, so that units do not matter and rounding is not taken for signal.
         inverse_scale[j] = 1.0 / np.sqrt(variance) if variance > 1e-14 * mean[j] * mean[j] else 0.0
     return mean, inverse_scale
 
 
 @kernel
-def standardize(x: Floats, mean: Floats, inverse_scale: Floats, columns: Ints, rows: Floats) -> None:
-    n = len(x)
+def standardize(
+    x: Floats, samples: Ints, mean: Floats, inverse_scale: Floats, columns: Ints, rows: Floats
+) -> None:
+    n = len(samples)
     for tile in range(0, n, 32):  # a tile of rows stays in cache while it is transposed
         for k in range(len(columns)):
             j = columns[k]
             for i in range(tile, min(tile + 32, n)):
-                rows[k, i] = (x[i, j] - mean[j]) * inverse_scale[j]
+                rows[k, i] = (x[np.uint64(samples[i]), j] - mean[j]) * inverse_scale[j]

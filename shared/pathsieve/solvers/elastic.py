@@ -14,25 +14,33 @@ class ElasticNet(BlockDesign):
     """
 
     def __init__(
-        self, x: Floats, l1: Floats | float = 1.0, l2: Floats | float = 0.0, *, prior_sd: float = np.inf
+        self,
+        x: Floats,
+        l1: Floats | float = 1.0,
+        l2: Floats | float = 0.0,
+        *,
+        prior_sd: float = np.inf,
+        rows: Ints | None = None,
     ) -> None:
         l1, self.l2 = (np.full(x.shape[1], weight, dtype=np.float64) for weight in (l1, l2))
         unpenalized = (l1 == 0) & (self.l2 == 0)
-        super().__init__(x, unpenalized, prior_sd)
+        super().__init__(x, unpenalized, prior_sd, rows)
         self.l1 = np.where(unpenalized | ~self.varying, np.inf, l1)
-        self._per_score = self.inverse_scale / len(x) / np.where(self.l1 > 0, self.l1, 1.0)
+        self._per_score = self.inverse_scale / self.n / np.where(self.l1 > 0, self.l1, 1.0)
         self._always_in = np.flatnonzero(self.l1 == 0)
 
     def entry_penalties(self, residuals: Floats, penalties: Floats) -> Floats:
         # Centring the residuals stands in for centring the matrix, which is never copied.
-        entries = (residuals - residuals.mean(axis=1, keepdims=True)) @ self.x
+        centred = np.zeros((len(residuals), len(self.x)), self.x.dtype)
+        centred[:, self.samples] = residuals - residuals.mean(axis=1, keepdims=True)
+        entries = centred @ self.x
         np.abs(entries, out=entries)
         entries *= self._per_score
         entries[:, self._always_in] = np.inf
         return entries
 
     def fill_bases(self, blocks: Ints, bases: Floats) -> None:
-        standardize(self.x, self.mean, self.inverse_scale, blocks, bases)
+        standardize(self.x, self.samples, self.mean, self.inverse_scale, blocks, bases)
 
     def to_columns(self, blocks: Ints, values: Floats) -> tuple[Ints, Floats]:
         return blocks, values

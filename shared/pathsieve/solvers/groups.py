@@ -46,7 +46,7 @@ class Groups(BlockDesign):
         self._rows = np.empty(
             x.shape[::-1], np.float32
         )  # halves the memory of every fold; sums stay in double
-        standardize(self.x, self.mean, self.inverse_scale, np.arange(x.shape[1]), self._rows)
+        standardize(self.x, self.samples, self.mean, self.inverse_scale, np.arange(x.shape[1]), self._rows)
         del self.x  # the rows say it all
         membership = sparse.csc_array(membership)
         starts, count = membership.indptr.astype(np.int64), membership.shape[1]

@@ -65,7 +65,7 @@ class Loss(NamedTuple):
 
         def curved(vector: Floats) -> Floats:
             if self.code in (CONTINUOUS, BINARY):  # `curve` would profile out the intercept
-                return curvature[0] * vector
+                return curvature[0].reshape(vector.shape) * vector
             product = np.empty((1, size))
             curve(self, curvature, vector.T.astype(np.float64).flatten()[None], product)
             return product.reshape(shape).T

@@ -12,6 +12,7 @@ from pathsieve.solvers.descent import (
     add_row,
     block_norm,
     fill_gram,
+    is_tall,
     minimize_model,
     minimize_on_gram,
     penalty_of,
@@ -161,6 +162,7 @@ def _minimize(model: Model, active: Ints, work: Workspace, goal: float, max_swee
         for block in active:
             width += model.starts[block + 1] - model.starts[block]
         width *= (len(work.predictor) // model.bases.shape[1] + 2) // 3  # an update touches every class
+        width *= 4 if is_tall(model) else 1  # its Gram matrix is that much cheaper
         if len(model.gram):
             allowed = min(
                 max(model.gram.size // _GRAM_ENTRIES_AN_UPDATE - work.updates[0], 0) // width, max_sweeps

@@ -79,8 +79,13 @@ class Tracer:
         kind: str,
         accuracy: Accuracy = DEFAULT_ACCURACY,
         outputs: int | None = None,
+        is_hurried: bool = False,
     ) -> None:
-        """`outputs` counts the classes of a many-class outcome, for rows that may lack the last."""
+        """`outputs` counts the classes of a many-class outcome, for rows that may lack the last.
+
+        A path that `is_hurried` takes long steps, and so looks less far ahead.
+        """
+        self.is_hurried = is_hurried
         self.loss = loss = loss_of(y, kind)
         self.outputs = outputs or loss.outputs
         n, mean = len(y), float(loss.response.mean())
@@ -124,6 +129,8 @@ class Tracer:
 
     @property
     def batch(self) -> int:
+        if self.is_hurried:
+            return _COSTLY_BATCH // (1 + self.is_costly)
         return _COSTLY_BATCH if self.is_costly else _BATCH
 
     def advance(self, design: BlockDesign, penalties: Floats) -> Path:

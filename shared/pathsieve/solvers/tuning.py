@@ -16,6 +16,8 @@ from pathsieve.solvers.path import DEFAULT_ACCURACY, Accuracy, Path, Tracer
 
 _MEMORY_SHARE = 0.25  # of what is free; folds that need more are dropped between rounds and built again
 _PATIENCE, _COSTLY_PATIENCE = 10, 3  # penalties past the best one before the search may end
+# With this many rows the error curve is smooth, and every third penalty of a fine grid is enough.
+_TALL, _TALL_STRIDE = 4000, 3
 _EXTENSIONS = 3  # the default grid may grow to this many times its length
 _SUREST = 1e-5  # held-out probabilities are kept this far from 0 and 1
 
@@ -96,33 +98,42 @@ class _FoldRun:
             self.tracer = self._start(fold.design, fold.y)
         path = self.tracer.advance(fold.design, penalties)
         self.predictors.append(path.predict(fold.held_out_x))
-        self.errors += _errors(fold, path, self.predictors[-1] + fold.offset, self._kind).tolist()
+        fitted, predictors = partial(_fitted, fold.design, path), self.predictors[-1] + fold.offset
+        self.errors += held_out_errors(fold.y, fitted, fold.held_out_y, predictors, self._kind).tolist()
         self.converged += path.converged.tolist()
         self._kept = fold if fold.design.nbytes() < self._room else None
 
 
-def _errors(fold: Fold, path: Path, predictors: Floats, kind: str) -> Floats:
-    training = loss_of(fold.y, kind)
+def _fitted(design: BlockDesign, path: Path) -> Floats:
+    return design.standardized(path.columns).T @ (path.values / design.inverse_scale[path.columns]).T
+
+
+def held_out_errors(
+    y: Floats, fitted: Callable[[], Floats], held_out_y: Floats, predictors: Floats, kind: str
+) -> Floats:
+    """Each penalty's error. Survival also needs the training rows' centred predictors, from `fitted`."""
+    training = loss_of(y, kind)
     if training.code == CONTINUOUS:
-        return np.mean((fold.held_out_y[:, None] - predictors) ** 2, axis=0)
+        return np.mean((held_out_y[:, None] - predictors) ** 2, axis=0)
     if training.code in (BINARY, MULTICLASS):
         logits = predictors if predictors.ndim == 3 else np.stack([np.zeros_like(predictors), predictors], 2)
-        own = logits[np.arange(len(logits)), :, fold.held_out_y.astype(int)]
+        own = logits[np.arange(len(logits)), :, held_out_y.astype(int)]
         surprises = np.logaddexp.reduce(logits, axis=2) - own
         return 2 * surprises.clip(-np.log1p(-_SUREST), -np.log(_SUREST)).mean(axis=0)
     # A few held-out rows make poor risk sets, so score what they add to the training rows' deviance.
-    together = loss_of(np.vstack([fold.y, fold.held_out_y]), kind)
-    design, columns = fold.design, path.columns
-    fitted = (path.values / design.inverse_scale[columns]) @ design.standardized(columns)
-    fitted = np.hstack([fitted, predictors.T])
-    added = [together.deviance(row) - training.deviance(row[: len(fold.y)]) for row in fitted]
+    together, both = loss_of(np.vstack([y, held_out_y]), kind), np.vstack([fitted(), predictors])
+    added = [together.deviance(column) - training.deviance(column[: len(y)]) for column in both.T]
     return np.array(added) / len(predictors)
 
 
-def _pooled(runs: list[_FoldRun]) -> tuple[Floats, Floats]:
-    errors, rows = np.array([run.errors for run in runs]), [len(run.predictors[0]) for run in runs]
+def pooled(errors: Floats, rows: Sequence[int]) -> tuple[Floats, Floats]:
+    """Each penalty's mean error and its standard error, over folds that hold out these numbers of rows."""
     mean = np.average(errors, axis=0, weights=rows)
-    return mean, np.sqrt(np.average((errors - mean) ** 2, axis=0, weights=rows) / (len(runs) - 1))
+    return mean, np.sqrt(np.average((errors - mean) ** 2, axis=0, weights=rows) / (len(rows) - 1))
+
+
+def _pooled(runs: list[_FoldRun]) -> tuple[Floats, Floats]:
+    return pooled(np.array([run.errors for run in runs]), [len(run.predictors[0]) for run in runs])
 
 
 def _search_is_over(runs: list[_FoldRun], grid_length: int) -> bool:
@@ -135,6 +146,7 @@ def _search_is_over(runs: list[_FoldRun], grid_length: int) -> bool:
     rises = np.array([run.errors[-1] - run.errors[best] for run in runs])
     noise = min(standard_errors[best], 2 * rises.std(ddof=1) / np.sqrt(len(runs)))
     patience = _COSTLY_PATIENCE if any(run.tracer.is_costly for run in runs) else _PATIENCE
+    patience = max(patience // _TALL_STRIDE, 2) if runs[0].tracer.is_hurried else patience
     return bool(len(errors) - best > patience and errors[-1] > errors[best] + noise)
 
 
@@ -154,21 +166,24 @@ def cross_validate(
     Given `penalties` are all fitted. The default grid ends once the error has clearly passed its minimum
     or every fold is saturated, and is extended while the minimum sits on its edge.
     """
-    tracer = Tracer(design, y, kind, accuracy)
+    is_hurried = penalties is None and design.n >= _TALL and design.grid_step > 0.9 and not design.concave
+    stride = _TALL_STRIDE if is_hurried else 1
+    step, count = design.grid_step**stride, design.grid_length // stride
+    tracer = Tracer(design, y, kind, accuracy, is_hurried=is_hurried)
     room = _MEMORY_SHARE * memory.available_bytes() / len(folds)
-    start = partial(Tracer, kind=kind, accuracy=accuracy, outputs=tracer.outputs)
+    start = partial(Tracer, kind=kind, accuracy=accuracy, outputs=tracer.outputs, is_hurried=is_hurried)
     runs = [_FoldRun(build, kind, start, room) for build in folds]
     if penalties is not None:
         thread_map(partial(_FoldRun.advance, penalties=penalties), runs, threads)
     else:
-        grid = tracer.largest_penalty * design.grid_step ** np.arange(_EXTENSIONS * design.grid_length)
+        grid = tracer.largest_penalty * step ** np.arange(_EXTENSIONS * count)
         done, length = 0, tracer.batch
-        for place in progress(range(len(grid)), design.grid_length, "penalty"):
+        for place in progress(range(len(grid)), count, "penalty"):
             if place < done:
                 continue
-            if done and _search_is_over(runs, design.grid_length):
+            if done and _search_is_over(runs, count):
                 break
-            stop = min(done + length, design.grid_length if done < design.grid_length else len(grid))
+            stop = min(done + length, count if done < count else len(grid))
             thread_map(partial(_FoldRun.advance, penalties=grid[done:stop]), runs, threads)
             done, length = stop, min(run.tracer.batch for run in runs)
         penalties = grid[:done]

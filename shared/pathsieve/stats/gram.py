@@ -17,7 +17,8 @@ def gram_of(blocks: Iterable[Floats], rows: int, dtype: DTypeLike = np.float32) 
     gram = np.zeros((rows, rows), dtype, order="F")
     add = get_blas_funcs("syrk", dtype=dtype)
     for block in blocks:
-        gram = add(1.0, block.T, beta=1.0, c=gram, trans=1, lower=1, overwrite_c=1)
+        if block.size:
+            gram = add(1.0, block.T, beta=1.0, c=gram, trans=1, lower=1, overwrite_c=1)
     return gram
 
 
