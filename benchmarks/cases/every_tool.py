@@ -119,12 +119,12 @@ def every_tool(folder: Path, size: Size) -> Iterator[Comparison]:
             )
 
 
-def write_cohort(folder: Path, samples: int, genes: int) -> None:
-    """Files like the example's, with tcga_luad's genes and correlations.
+def luad_like(samples: int, genes: int, rng: np.random.Generator) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Names and values with tcga_luad's genes and correlations, and which samples are cases.
 
     The outcome is drawn from a few genes, since classes that separate would end most fits early.
     """
-    luad, rng = cohort("tcga_luad", outcome="tissue"), np.random.default_rng(0)
+    luad = cohort("tcga_luad", outcome="tissue")
     real = np.nan_to_num(luad.values())
     columns = np.resize(np.argsort(-real.var(axis=0)), genes)
     names = [*luad.features.index[columns[: real.shape[1]]], *(f"G{i}" for i in range(real.shape[1], genes))]
@@ -133,9 +133,16 @@ def write_cohort(folder: Path, samples: int, genes: int) -> None:
     values += real.mean(axis=0) + rng.normal(0, 0.3, values.shape)
     risk = values[:, :2000:100] @ rng.normal(size=20)
     risk = 2 * risk / risk.std() + rng.logistic(size=samples)
+    return names, values, risk > np.quantile(risk, 0.8)
+
+
+def write_cohort(folder: Path, samples: int, genes: int) -> None:
+    """Files like the example's."""
+    rng = np.random.default_rng(0)
+    names, values, is_case = luad_like(samples, genes, rng)
     index = pd.Index([f"S{i}" for i in range(samples)], name="sample")
     clinical = {
-        "tissue": np.where(risk > np.quantile(risk, 0.8), "normal", "tumor"),
+        "tissue": np.where(is_case, "normal", "tumor"),
         "patient": index,
         "age": rng.integers(40, 80, samples),
         "bmi": rng.normal(28, 4, samples).round(1),

@@ -25,7 +25,7 @@ def grids(columns):
         "knn": (neighbors.KNeighborsClassifier(), {}, {"n_neighbors": range(1, 51)}, 3),
         "random-forest": (ensemble.RandomForestClassifier(random_state=0), *forest, 3),
         "extra-trees": (ensemble.ExtraTreesClassifier(random_state=0), *forest, 2),
-        "gradient-boosting": (boosting, {"trees": [5, 10], "depth": 3}, {"n_estimators": [5, 10]}, 2),
+        "gradient-boosting": (boosting, {"trees": [200], "depth": 3}, {"n_estimators": [200]}, 2),
         "lda": (
             discriminant_analysis.LinearDiscriminantAnalysis(solver="lsqr"),
             {"shrinkage": shrinkages},

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from benchmarks.cases.every_tool import luad_like
 from benchmarks.harness import Comparison, case, cohort, data, peer, time_call, time_peer, time_process
 from pathsieve import registry
 from pathsieve.base.context import Context
@@ -100,52 +101,55 @@ def wide_problem(kind, p, n=300):
     return x, np.column_stack([np.minimum(time, censoring), time < censoring])
 
 
-def against_glmnet(scratch, title, kind, alpha, target, p=20_000, n=300, count=10):
-    x, y = wide_problem(kind, p, n)
-    folds = np.arange(n) % count
+def against_glmnet(scratch, title, kind, alpha, target, x, y, count=10):
+    folds = np.arange(len(y)) % count
     write_problem(scratch, x, y, folds)
     family = {"binary": "binomial", "multiclass": "multinomial", "survival": "cox"}[kind]
     theirs = time_peer([peer("r"), SCRIPTS / "glmnet.R", SCRIPTS / "problem.R", family, alpha], cwd=scratch)
     penalties, their_errors = numbers(theirs)
-    design = partial(ElasticNet, l1=alpha, l2=1 - alpha) if alpha else Ridge
-
-    def fold(held_out):
-        return Fold(design(x[~held_out]), y[~held_out], x[held_out], y[held_out])
 
     def tune(penalties=None):
-        return cross_validate(
-            design(x), y, kind, [partial(fold, folds == k) for k in range(count)], penalties
-        )
+        single = x.astype(np.float32) if alpha else None  # as fit-model holds a large matrix
 
-    whole_grid = time_call(partial(tune, penalties), repeats=1)
-    return Comparison(
-        f"{title}, {count} folds, {n:,} x {p:,}",
-        time_call(tune, repeats=2),
-        "cv.glmnet",
-        theirs,
-        target=target,
-        note=f"We stop once past the minimum; least CV error {tune().errors.min():.4f} against "
-        f"{their_errors.min():.4f}. On glmnet's whole grid: {theirs.seconds / whole_grid.seconds:.1f}x.",
-    )
+        def design(rows):
+            return (
+                ElasticNet(single, alpha, 1 - alpha, rows=np.flatnonzero(rows)) if alpha else Ridge(x[rows])
+            )
+
+        def fold(held_out):
+            return Fold(design(~held_out), y[~held_out], x[held_out], y[held_out])
+
+        builders = [partial(fold, folds == k) for k in range(count)]
+        return cross_validate(design(folds >= 0), y, kind, builders, penalties)
+
+    least = f"{tune().errors.min():.4f} against {their_errors.min():.4f}"
+    note = f"We stop once past the minimum; least CV error {least}."
+    if len(x) < x.shape[1]:
+        whole_grid = time_call(partial(tune, penalties), repeats=1)
+        note += f" On glmnet's whole grid: {theirs.seconds / whole_grid.seconds:.1f}x."
+    what = f"{title}, {count} folds, {len(x):,} x {x.shape[1]:,}"
+    return Comparison(what, time_call(tune, repeats=2), "cv.glmnet", theirs, target, note)
 
 
 @case
 def penalized_models(scratch):
-    yield against_glmnet(scratch, "Logistic elastic net", "binary", 0.5, target=2)
-    yield against_glmnet(scratch, "Logistic ridge", "binary", 0, target=5)
+    yield against_glmnet(scratch, "Logistic elastic net", "binary", 0.5, 2, *wide_problem("binary", 20_000))
+    yield against_glmnet(scratch, "Logistic ridge", "binary", 0, 5, *wide_problem("binary", 20_000))
 
 
 @case
 def penalized_many_classes(scratch):
-    yield against_glmnet(scratch, "Multinomial lasso, 5 classes", "multiclass", 1, target=5, p=16_000, n=500)
+    problem = wide_problem("multiclass", 16_000, 500)
+    yield against_glmnet(scratch, "Multinomial lasso, 5 classes", "multiclass", 1, 5, *problem)
 
 
 @case
 def penalized_tall(scratch):
+    _, x, is_case = luad_like(10_000, 3_000, np.random.default_rng(0))
     for title, alpha in (("Logistic lasso", 1), ("Logistic elastic net", 0.5)):
-        yield against_glmnet(scratch, title, "binary", alpha, target=5, p=3_000, n=10_000, count=5)
+        yield against_glmnet(scratch, title, "binary", alpha, 5, x, 1.0 * is_case, count=5)
 
 
 @case
 def penalized_cox(scratch):
-    yield against_glmnet(scratch, "Cox elastic net", "survival", 0.5, target=2, p=2_000)
+    yield against_glmnet(scratch, "Cox elastic net", "survival", 0.5, 2, *wide_problem("survival", 2_000))

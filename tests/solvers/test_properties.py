@@ -232,6 +232,15 @@ def test_the_grid_grows_while_the_error_falls_and_ends_early_on_noise():
     assert len(cross_validate(ElasticNet(x), y, "continuous", folds_of(ElasticNet, x, y)).errors) < 100
 
 
+def test_the_longer_steps_for_tall_data_find_as_good_a_penalty(monkeypatch):
+    x, y = cohort("binary", n=1000, p=40)
+    fine = cross_validate(ElasticNet(x), y, "binary", folds_of(ElasticNet, x, y))
+    monkeypatch.setattr(tuning, "_TALL", 1000)
+    coarse = cross_validate(ElasticNet(x), y, "binary", folds_of(ElasticNet, x, y))
+    assert coarse.usable.all() and len(coarse.errors) < len(fine.errors) / 2
+    assert coarse.errors.min() == pytest.approx(fine.errors.min(), rel=1e-3)
+
+
 def test_threads_and_dropped_folds_change_nothing(monkeypatch):
     x, y = cohort("survival")
     members = overlapping(x.shape[1], 40)

@@ -18,6 +18,7 @@ from pathsieve_tools.pathifier.curve import (
 _STABLE = 0.05
 _FEWEST_CANDIDATES = 5
 _SUBSAMPLE = 0.8
+_MANY_ROWS = 2000  # refits are then costly, and end as soon as a curve is clearly stable
 # Refits serve only to measure a spread, for which a coarse curve is enough.
 _COARSE = Resolution(vertices=24, spline_intervals=12)
 
@@ -108,6 +109,8 @@ def stable_components(
     best = _Trial(np.arange(count), rows)
     for subsamples in heats:
         best.run(points, is_reference, subsamples, refit_resolution)
+        if rows >= _MANY_ROWS and best.instability[-1] < _STABLE / 2:
+            break
     while len(best.components) >= fewest and best.instability[-1] > _STABLE:
         curve = fit_components(points, best.components, is_reference, resolution)
         residuals = points[:, best.components] - points_at(curve.vertices, curve.positions)

@@ -53,7 +53,8 @@ def balance(name: str, train: Dataset, context: Context, neighbors: int | Litera
     if name == "svm-smote":
         memory.require(16 * len(y) ** 2, "SVM-SMOTE's kernel matrix", "Use --method smote.")
 
-    space = locate(data, y != by_size(y)[0] if name == "smote" else np.ones(len(y), bool))
+    rows = y != by_size(y)[0] if name == "smote" else np.ones(len(y), bool)
+    space = locate(data, rows, searches_few=name in ("adasyn", "borderline-smote", "near-miss"))
     if not len(data.selected) and not space.points.shape[1]:
         plan = Plan(warning="No feature is selected and there is no covariate, so nothing was resampled.")
     else:

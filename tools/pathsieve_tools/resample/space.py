@@ -11,8 +11,10 @@ from pathsieve.stats.gram import gram_factor, gram_of
 from pathsieve.stats.scaling import standardized
 from pathsieve_tools.resample.plans import Space
 
+_MOST_CELLS = 2**23
 
-def locate(data: Dataset, rows: Mask) -> Space:
+
+def locate(data: Dataset, rows: Mask, searches_few: bool = False) -> Space:
     """Points with the distances of these rows, in few coordinates; any other row is left at the origin."""
     count, columns = int(rows.sum()), data.selected
     memory.require(
@@ -21,9 +23,9 @@ def locate(data: Dataset, rows: Mask) -> Space:
         "Keep fewer features first, with `prefilter --top`, or use `--method rus`.",
     )
     blocks = _standard_blocks(data, columns, rows)
-    return _with_covariates(
-        [gram_factor(gram_of(blocks, count))] if len(columns) > 2 * count else [*blocks], data, rows
-    )
+    # Searching from a few rows costs less than the Gram matrix of all, if the features fit in memory.
+    is_wide = len(columns) > 2 * count and not (searches_few and count * len(columns) < _MOST_CELLS)
+    return _with_covariates([gram_factor(gram_of(blocks, count))] if is_wide else [*blocks], data, rows)
 
 
 def unrotated(data: Dataset, columns: Ints) -> Space:

@@ -20,6 +20,7 @@ from pathsieve_tools.fit_model.learners.tuning import constant_if_uninformed, gr
 _TREES = 500
 # More trees only lessen noise, so inner forests stop here unless numbers of trees are being compared.
 _INNER_TREES = 200
+_FEWEST_INNER_TREES, _INNER_VOTES = 50, 400_000  # with many rows to score, fewer trees rank the settings
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def fit(
             [candidates.index(best["split_features"])],
             np.array([best["trees"]]),
         )
-    inner_counts = counts if len(counts) > 1 else np.minimum(counts, _INNER_TREES)
+    enough = np.clip(_INNER_VOTES // len(train.y), _FEWEST_INNER_TREES, _INNER_TREES)
+    inner_counts = counts if len(counts) > 1 else np.minimum(counts, enough)
 
     def scorer(part: Part, x: Floats, new: Floats) -> Floats:
         columns, copies = Columns.of(x, random_cuts=random_cuts), grower.copies(inner_counts[0], len(x))
