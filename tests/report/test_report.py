@@ -16,6 +16,7 @@ from pathsieve.reporting.document import compose
 from pathsieve.reporting.evidence import Analysis
 from pathsieve.reporting.files import report_files
 from pathsieve.stats.kaplan_meier import kaplan_meier
+from pathsieve.stats.metrics import calibration_intercept
 from pathsieve.testing.examples import example_folder, example_steps, run_pipe, steps_in
 
 report, cross_validate, evaluate = map(registry.tool, ["report", "cross-validate", "evaluate"])
@@ -294,3 +295,9 @@ def test_credible_groups_lead_unless_the_features_were_chosen_by_the_outcome():
 def test_a_model_shared_without_its_patients_has_a_report():
     fitted = run_pipe(steps_in("impute | pathway-test | fit-model --model blend | share"), make_cohort())
     assert "Largest weights" in figures_in(report(fitted))
+
+
+def test_the_calibration_intercept_is_that_of_a_logistic_model_with_an_offset():
+    # R: coef(glm(y ~ offset(qlogis(p)), binomial))
+    y, p = np.array([1, 0, 1, 1, 0, 1]) == 1, np.array([0.2, 0.1, 0.6, 0.5, 0.4, 0.9])
+    assert calibration_intercept(y, p, np.arange(6))[0] == pytest.approx(1.219114, abs=1e-6)

@@ -97,6 +97,10 @@ def test_calls_of_one_class_lead_however_good_the_ranking():
     assert answers[0][:2] == ("Can the model's calls be used?", "No")
 
 
+def test_a_few_missed_samples_are_not_failed_calls():
+    assert "calls failed" not in first_screen(scored({MODEL: 2}, samples=8, folds=1, shift=-12))[0]
+
+
 def test_each_number_is_named():
     data = scored({MODEL: 1.5, RIDGE: 2.5})
     value = registry.tool("evaluate")(data).set_index(["steps", "metric"])["value"].map(rounded)

@@ -192,12 +192,12 @@ class Scores:
         rows = self.predictions[self.predictions["recipe"] == recipe]
         if (forecasts := self.results.kind.forecasts(rows, self.results.design)) is None:
             return
-        y, probability, weights = (column[forecasts[2] > 0] for column in forecasts)
-        rows = rows[forecasts[2] > 0].assign(probability=probability)
-        groups, varies = (
-            pd.factorize(rows["group"])[0],
-            rows.groupby("split")["probability"].nunique().max() > 1,
-        )
+        y, probability, weights = forecasts
+        counts = weights > 0
+        y, probability, weights = y[counts], probability[counts], weights[counts]
+        rows = rows[counts].assign(probability=probability)
+        groups = pd.factorize(rows["group"])[0]
+        varies = rows.groupby("split")["probability"].nunique().max() > 1
         for measure in (metrics.calibration_intercept, metrics.calibration_slope):
             name, (value, error) = measure.__name__, measure(y, probability, groups, weights)
             if np.isnan(value) or (measure is metrics.calibration_slope and not varies):

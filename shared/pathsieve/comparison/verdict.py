@@ -26,7 +26,7 @@ METRIC_NAMES = {
 }
 # An interval that stays below these is evidence of no useful skill, and of no useful gain.
 _USEFUL_SKILL, _USEFUL_GAIN = 0.1, 0.03
-_NEARLY_ALL = 0.98
+_NEARLY_ALL, _FEWEST_MISSED = 0.98, 5
 _USUAL_SPLITS = 5
 
 
@@ -134,7 +134,7 @@ def failed_calls(predictions: pd.DataFrame, design: Design, where: str = "held-o
     rows = predictions.drop_duplicates("sample")
     called, observed = rows["predicted"].value_counts(), rows["observed"].value_counts()
     others = observed.drop(called.index[0], errors="ignore")
-    if others.empty or called.iloc[0] < _NEARLY_ALL * len(rows):
+    if others.empty or others.iloc[0] < _FEWEST_MISSED or called.iloc[0] < _NEARLY_ALL * len(rows):
         return None
     missed, count = others.index[0], called.get(others.index[0], 0)
     if count > 0.2 * others.iloc[0]:  # a rare class is rightly called rarely

@@ -1,6 +1,7 @@
 """Lay a figure out once, for the page, its own file and the PDF."""
 
 import io
+import logging
 import os
 import warnings
 from collections.abc import Iterator
@@ -44,6 +45,8 @@ _STYLE = {
 
 @contextmanager
 def house_style() -> Iterator[None]:
+    # A font that fills in for others may lack a bold face, which is no news for the user.
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     with mpl.rc_context(), warnings.catch_warnings():
         mpl.rcdefaults()
         mpl.rcParams.update(_STYLE)  # type: ignore[arg-type]

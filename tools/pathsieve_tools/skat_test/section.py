@@ -1,5 +1,7 @@
 """Set tests, in the report."""
 
+from typing import Literal
+
 from pathsieve.data.pathway_names import readable_name
 from pathsieve.reporting import Answer, Evidence, Section, Table
 from pathsieve.reporting.content import FALSE_DISCOVERY_RATE
@@ -42,7 +44,7 @@ def section(evidence: Evidence) -> Section | None:
     if not evidence.follows_selection:
         said = f"{tally} show {what}, at a false discovery rate of 5%. This test gives no direction."
         reply = f"{len(found):,} found" if len(found) else "No evidence for any"
-        answer = Answer(
-            f"Which gene sets show {what}?", reply, said, "yes" if len(found) else "open", rows=found.head(5)
-        )
+        headline = f"{tally} show {what}."
+        tone: Literal["yes", "open"] = "yes" if len(found) else "open"
+        answer = Answer(f"Which gene sets show {what}?", reply, said, tone, headline, found.head(5))
     return Section("Set tests", text, tables=tables, methods=methods, answer=answer)

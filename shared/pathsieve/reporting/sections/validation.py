@@ -112,7 +112,8 @@ def _answer(cohorts: list[_Cohort], design: Design) -> Answer:
 
 
 def _answer_in(cohort: _Cohort, design: Design) -> Answer:
-    metric, chance = skill_of(design)
+    assert design.kind is not None
+    (metric, chance), guess = skill_of(design), design.kind.guess
     name, estimate = METRIC_NAMES[metric], estimate_of(cohort.metrics, recipe=cohort.recipe, metric=metric)
     if estimate is None:
         return Answer(QUESTION, "Not measured", f"In {cohort.name} the {name} is undefined.")
@@ -125,10 +126,10 @@ def _answer_in(cohort: _Cohort, design: Design) -> Answer:
         shift = estimate_of(cohort.metrics, recipe=cohort.recipe, metric="calibration_intercept")
         if shift and shift.low * shift.high > 0 and abs(shift.value) > _NOTABLE_SHIFT:
             text += f" The predicted risks are too {'low' if shift.value > 0 else 'high'} there."
-        return Answer(QUESTION, "Yes", text, "yes", f"The prediction holds in {cohort.name} {figure}.")
+        return Answer(QUESTION, "Yes", text, "yes", f"In {cohort.name} it does better than {guess} {figure}.")
     if standing == "unsure":
         headline = f"{cohort.name} has too few samples to confirm the prediction {figure}."
         return Answer(QUESTION, "Too few samples to tell", text, headline=headline)
     reply = "No" if standing == "absent" else "Not confirmed"
-    text += f" That is not shown to be better than {design.kind.guess if design.kind else ''}."
+    text += f" That is not shown to be better than {guess}."
     return Answer(QUESTION, reply, text, "alarm", f"Validation failed in {cohort.name} {figure}.")
