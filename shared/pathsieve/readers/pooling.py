@@ -86,12 +86,13 @@ def _unlike(one: Floats, other: Floats) -> tuple[str, str] | None:
     if top < _LARGEST_LOGARITHM and other_top > 3 * _LARGEST_LOGARITHM and whole < np.count_nonzero(one):
         return "logarithms", "unlogged values"
     if whole == np.count_nonzero(one) > 0 and other_whole < 0.05 * np.count_nonzero(other):
-        return "counts", "fractions, such as TPM"
-    if abs(one.mean()) < 0.25 * one.std() and (other < 0).mean() < 0.01 and (one < 0).any():
+        return "counts", "fractions, such as TPM or logarithms"
+    if (one < 0).mean() > 0.25 and (other < 0).mean() < 0.01 and (other > 0).mean() > 0.25:
         return "centred values or ratios", "amounts"
     # Logarithms to the base 10 spread 3.3 times less than those to the base 2.
     ratio = 2.5 if other_top < _LARGEST_LOGARITHM else 1000
-    if other.std() > ratio * one.std() > 0 and other_top > ratio * top:
+    spread, other_spread = (np.ptp(np.quantile(values, [0.05, 0.95])) for values in (one, other))
+    if other_spread > ratio * spread > 0 and other_top > ratio * top:
         return "values with a narrow spread", "values with a wide one"
     return None
 
