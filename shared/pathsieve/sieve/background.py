@@ -60,6 +60,11 @@ class Axes:
         samples, axes = self.vectors.shape
         return np.append(np.ones(axes - self.fixed), samples - axes)
 
+    @property
+    def freedom(self) -> int:
+        """The directions that the covariates leave, and one if they leave none."""
+        return max(len(self.vectors) - self.fixed, 1)
+
     def adjusted(self, vectors: Floats) -> Floats:
         """What the covariates leave of some columns."""
         fixed = self.vectors[:, : self.fixed]
@@ -68,7 +73,7 @@ class Axes:
     def standardized(self, outcome: Floats) -> Floats:
         """What the covariates leave of an outcome, with unit variance; zeros if they leave nothing."""
         residual = self.adjusted(outcome)
-        spread = np.sqrt(residual @ residual / max(self.counts.sum(), 1))
+        spread = np.sqrt(residual @ residual / self.freedom)
         return residual / spread if spread > 1e-5 * np.abs(outcome).max() else np.zeros(len(outcome))
 
     def squares(self, rows: Floats) -> Floats:
@@ -97,12 +102,12 @@ class Background:
         is_factor = np.arange(len(spectrum)) < min(_FACTORS, len(spectrum) - 1)
         shapes = np.array([np.ones(len(spectrum)), spectrum, is_factor * spectrum])
         totals = shapes @ counts
-        sizes = np.array([0.6, 0.3, 0.1]) * max(squares.sum() / max(counts.sum(), 1), _LEAST_NOISE)
+        sizes = np.array([0.6, 0.3, 0.1]) * max(float(squares.sum()) / axes.freedom, _LEAST_NOISE)
         for _ in range(_VARIANCE_STEPS):
             precisions = 1 / (sizes @ shapes)
             sizes *= shapes @ (squares * precisions**2) / np.maximum(shapes @ (counts * precisions), 1e-12)
             sizes[0], sizes[1:] = max(sizes[0], _LEAST_NOISE), np.minimum(sizes[1:], axes.most_diffuse)
-        diffuse = float(sizes[1:] @ totals[1:] / max(totals[0], 1))
+        diffuse = float(sizes[1:] @ totals[1:] / axes.freedom)
         return cls(axes, (1 / (sizes @ shapes)).astype(np.float32), diffuse)
 
     @classmethod

@@ -75,7 +75,7 @@ def blended(problem: Problem, context: Context, members: Sequence[str]) -> Fit:
 @dataclass(frozen=True, eq=False)
 class _Trained:
     intercept: Floats  # with the covariates alone; the members' equations add to it
-    paths: list[Callable[[Floats], Iterator[Slopes]]]  # each member's fits at some scales
+    paths: Sequence[Callable[[Floats], Iterator[Slopes]]]  # each member's fits at some scales
     evidence: Evidence
 
 

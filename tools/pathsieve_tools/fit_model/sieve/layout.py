@@ -25,7 +25,7 @@ class Layout:
         varying = np.flatnonzero(~part.is_covariate & np.isfinite(spreads))
         self.genes = varying[np.argsort(assays[varying], kind="stable")]
         self._assays, self._spreads = assays[self.genes], spreads[self.genes]
-        self._assay_sizes = np.unique(self._assays, return_counts=True)[1]
+        self._assay_sizes = np.unique(self._assays, return_counts=True)[1].tolist()
 
     def cohort(self) -> Cohort:
         genes, covariates = self.split(self.part.read(dtype=np.float32))
@@ -46,7 +46,8 @@ class Layout:
         """A row for each column and then for each product of two, and those products' columns."""
         alone = np.zeros((len(self.part.names), equation.fixed.shape[-1]))
         alone[self.covariates], alone[self.genes] = equation.fixed[1:], equation.genes[0]
-        rows, pairs = [alone], []
+        rows: list[Floats] = [alone]
+        pairs = []
         for moderator, slopes in sorted(equation.genes.items())[1:]:
             used = slopes.any(axis=1)
             rows.append(slopes[used])
@@ -55,7 +56,7 @@ class Layout:
 
     def _weights(self) -> Floats:
         """A gene that varies more than others in its assay holds less noise, and gets more variance."""
-        assays = np.split(self._spreads, np.cumsum(self._assay_sizes))[:-1]
+        assays = np.split(self._spreads, np.cumsum(self._assay_sizes, dtype=int))[:-1]
         ratios = np.concatenate([np.zeros(0), *(spreads / np.median(spreads) for spreads in assays)])
         return np.square(ratios.clip(1 / _MOST_SPREAD_RATIO, _MOST_SPREAD_RATIO))
 

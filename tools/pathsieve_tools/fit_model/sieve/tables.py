@@ -62,7 +62,9 @@ def _groups(found: Findings, layout: Layout, first: int) -> pd.DataFrame:
     moderators = ["", *(columns[i] for i in layout.covariates)]
     rows = []
     for number, group in enumerate(found.groups, start=first):
-        for member, probability, sign in zip(group.members, group.probabilities, group.signs, strict=True):
+        for member, probability, sign in zip(
+            group.members.tolist(), group.probabilities, group.signs, strict=True
+        ):
             if pathways and group.of_pathways:
                 kind, name = "pathway", pathways.names[member]
             else:
