@@ -160,6 +160,12 @@ def test_the_headline_names_the_pathway_and_its_direction(shift, direction):
     }
 
 
+def test_a_pathways_measured_genes_are_listed():
+    section = compose(Analysis([shifted_pathway(1)]), None).sections[0]
+    table = next(table.rows for table in section.tables if table.title == "Their measured genes")
+    assert table.iloc[0].tolist() == ["DNA repair (Hallmark)", ", ".join(f"g{j}" for j in range(21, 31))]
+
+
 def test_on_noise_no_pathway_is_named_or_drawn():
     document = compose(Analysis([shifted_pathway(0)]), None)
     [[answer]] = document.answers

@@ -25,12 +25,12 @@ def report(
     format: Annotated[
         Literal["html", "pdf"] | None,
         Option(
-            "One offline page, or a PDF of its summary and figures. By default html, or pdf for -o NAME.pdf."
+            "One offline page, or a PDF without its longest tables. By default html, or pdf for -o NAME.pdf."
         ),
     ] = None,
     title: Annotated[str | None, Option("A title; by default it names the outcome.")] = None,
 ) -> bytes:
-    """Write a report: the finding in plain words, then the evidence and the methods.
+    """Write a report: the findings in plain words, then the evidence and the methods.
 
     Takes any datasets, and shows what they hold. For the whole story give the output of
     `cross-validate` together with a model fitted on all samples, as `run` does.

@@ -1,11 +1,13 @@
 """The forest plot, heat map and volcano plot of the report."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pathsieve.base.arrays import Ints
 from pathsieve.data import Dataset
 from pathsieve.reporting import Figure
 from pathsieve.reporting.content import FALSE_DISCOVERY_RATE
@@ -48,18 +50,25 @@ def forest_figure(top: pd.DataFrame, data: Dataset) -> Figure:
     )
 
 
-def score_figures(names: Any, data: Dataset) -> list[Figure]:
-    train = data.training.real
-    measured = train.raw or train
-    if measured.gene_sets is None or train.samples.empty:
+def members(pathways: Iterable[str], data: Dataset) -> dict[str, Ints]:
+    """The columns that were tested for each pathway, among the features from before any selection."""
+    measured = data.raw or data
+    if measured.gene_sets is None:
+        return {}
+    sets, eligible = measured.gene_sets, measured.features["eligible"].to_numpy()
+    held = {
+        name: sets.membership[:, [sets.names.index(name)]].indices for name in pathways if name in sets.names
+    }
+    return {name: columns[eligible[columns]] for name, columns in held.items()}
+
+
+def score_figures(pathways: Iterable[str], data: Dataset) -> list[Figure]:
+    train, found = data.training.real, members(pathways, data)
+    if train.samples.empty or not found:
         return []
-    sets, eligible, scores = measured.gene_sets, measured.features["eligible"].to_numpy(), {}
-    for name in filter(set(sets.names).__contains__, names):
-        members = sets.membership[:, [sets.names.index(name)]].indices
-        scores[name] = standardized(mean_filled(measured.matrix.read(members[eligible[members]]))).mean(
-            axis=1
-        )
-    return [heat_map_figure("pathway-heat-map", pd.DataFrame(scores), train)] if scores else []
+    read = (train.raw or train).matrix.read
+    scores = {name: standardized(mean_filled(read(columns))).mean(axis=1) for name, columns in found.items()}
+    return [heat_map_figure("pathway-heat-map", pd.DataFrame(scores), train)]
 
 
 def volcano_figure(genes: pd.DataFrame, data: Dataset) -> Figure:

@@ -1,14 +1,23 @@
 """The pathways and genes that differ with the outcome, in the report."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from pathsieve.data import Dataset
+from pathsieve.data.gene_names import symbols
 from pathsieve.data.pathway_names import readable_name
 from pathsieve.reporting import Answer, Evidence, Section, Table
 from pathsieve.reporting.content import FALSE_DISCOVERY_RATE, WHICH_PATHWAYS
 from pathsieve.reporting.wording import counted, direction_in_words, listed
-from pathsieve_tools.pathway_test.figures import effect_unit, forest_figure, score_figures, volcano_figure
+from pathsieve_tools.pathway_test.figures import (
+    effect_unit,
+    forest_figure,
+    members,
+    score_figures,
+    volcano_figure,
+)
 from pathsieve_tools.pathway_test.pathways import differs, ranked
 
 _RATE = f"at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}"
@@ -65,13 +74,16 @@ def section(evidence: Evidence) -> Section | None:
         )
         top = leaders.head(_MOST_DRAWN)
         figures = [forest_figure(top, data), *score_figures(top["pathway"].unique(), data)]
-        tables = [Table("The clusters that differ most", _details(top, differing, data))]
+        tables = [
+            Table("The clusters that differ most", _details(top, differing, data)),
+            Table("Their measured genes", _measured(top["pathway"].unique(), data), folded=True),
+        ]
     interactions = evidence.table("pathway-interactions")
     if len(interactions):
         interactions = interactions[interactions["q_value"] <= FALSE_DISCOVERY_RATE]
         count = interactions["pathway"].nunique()
-        which = counted(count, "pathway") if count else "no pathway"
-        text.append(f"The effect of {which} is shown to depend on a covariate.")
+        which = f"The effect of {counted(count, 'pathway')}" if count else "No pathway's effect"
+        text.append(f"{which} is shown to depend on a covariate.")
         rows = interactions.assign(pathway=interactions["pathway"].map(readable_name)).drop(
             columns="statistic"
         )
@@ -146,6 +158,14 @@ def _details(top: pd.DataFrame, differing: pd.DataFrame, data: Dataset) -> pd.Da
             "leading genes": top["leading_genes"],
         }
     ).drop(columns=[] if (top["competitive_q"] <= FALSE_DISCOVERY_RATE).any() else "stands out")
+
+
+def _measured(pathways: Iterable[str], data: Dataset) -> pd.DataFrame:
+    names = symbols((data.raw or data).features).to_numpy()
+    rows = [
+        (readable_name(name), ", ".join(sorted(names[own]))) for name, own in members(pathways, data).items()
+    ]
+    return pd.DataFrame(rows, columns=["pathway", "genes"])
 
 
 def _overview(pathways: pd.DataFrame) -> pd.DataFrame:

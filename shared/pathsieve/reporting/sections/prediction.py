@@ -43,7 +43,8 @@ def section(analysis: Analysis) -> Section | None:
     predictions = predictions.assign(model=predictions["recipe"].map(drawn))
     text = [
         f"Every number here comes from samples that the model had not seen, over "
-        f"{counted(fits['split'].nunique(), 'split')}. Brackets hold 95% intervals. "
+        f"{counted(fits['split'].nunique(), 'split')}. Metrics are means over the splits, with 95% "
+        "intervals. "
         + ("A baseline is a plain model, fitted in the same splits." * (len(scores.differences) > 0)),
         " ".join([_origin(fits, best), *analysis.notes]).strip(),
         _calibration(scores, best),
@@ -59,10 +60,9 @@ def section(analysis: Analysis) -> Section | None:
         ),
         Table("What each assay adds", _assays(scores)),
         Table(
-            "The model's calls"
-            + " (the shares found are the sensitivity and specificity)" * bool(design.positive),
+            "The model's calls" + (": sensitivity and specificity" if design.positive else ""),
             _calls(scores, best),
-            most=60,
+            60,
         ),
         Table("What each recipe does", steps[~steps["steps"].str.startswith(BASELINE)], 1000, folded=True),
         Table("All metrics", details, most=2000, folded=True),
