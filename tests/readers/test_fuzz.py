@@ -123,6 +123,6 @@ def test_what_a_csv_writer_writes_is_read_back(data, delimiter, quoting):
     stream = io.StringIO()
     rows = [["gene", *samples], *([gene, *numbers] for gene, numbers in zip(genes, values, strict=True))]
     csv.writer(stream, delimiter=delimiter, quoting=quoting).writerows(rows)
-    assay, _ = read_assay(stream.getvalue().encode(), "", pytest.fail, Choices())
+    assay, _ = read_assay(io.BytesIO(stream.getvalue().encode()), "", pytest.fail, Choices())
     assert (list(assay.samples.index), list(assay.features.index)) == (samples, genes)
     np.testing.assert_allclose(assay.values.T, values, rtol=1e-12, atol=1e-300)

@@ -6,6 +6,7 @@ import tarfile
 from collections.abc import Collection, Set
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,8 @@ from pathsieve.readers.h5ad import HDF5_MAGIC, annotated_assay, read_annotated
 from pathsieve.readers.measures import measured_assay, mend_header
 from pathsieve.readers.pooling import pooled_files
 from pathsieve.readers.table import Table, parse_table, table_lines
-from pathsieve.readers.text import UTF8, Encoding, Warn, check_file_size, decompress
+from pathsieve.readers.text import UTF8, Encoding, Warn, check_file_size, decompress, head, stream_lines
+from pathsieve.readers.workbook import ZIP_MAGIC, workbook_lines
 
 _GCT_MISSING = -666
 
@@ -37,18 +39,20 @@ class Choices:
 
 
 def read_assay(
-    content: bytes, source: str, warn: Warn, choices: Choices
+    stream: IO[bytes], source: str, warn: Warn, choices: Choices
 ) -> tuple[Assay, pd.DataFrame | None]:
     """The matrix, and the platform table if the file carries one. Tables are taken as features in rows."""
-    content = decompress(content, source)
-    if content.startswith(HDF5_MAGIC):
-        return annotated_assay(read_annotated(content, source), source, choices.layer, warn), None
+    start = head(stream)
+    if start.startswith(HDF5_MAGIC):
+        return annotated_assay(read_annotated(stream.read(), source), source, choices.layer, warn), None
     if choices.layer:
         raise UserError(f"--layer is for h5ad files, and {source} is none. Leave it out.")
-    if content[257:262] == b"ustar":
-        return _archive_assay(content, source, warn, choices), None
-    lines = table_lines(content, source, warn, choices.encoding)
-    del content  # the values can take its place in memory
+    if start[257:262] == b"ustar":
+        return _archive_assay(stream, source, warn, choices), None
+    if start.startswith(ZIP_MAGIC):
+        lines = workbook_lines(stream.read(), source, warn)
+    else:
+        lines = stream_lines(stream, source, choices.encoding)
     if is_geo(lines):
         platform = geo_platform(lines, source, warn)
         return geo_assay(lines, source, warn), platform and platform.frame()
@@ -78,17 +82,20 @@ def read_platform(content: bytes, source: str, warn: Warn, encoding: Encoding) -
     return table.frame()
 
 
-def _archive_assay(content: bytes, source: str, warn: Warn, choices: Choices) -> Assay:
+def _archive_assay(stream: IO[bytes], source: str, warn: Warn, choices: Choices) -> Assay:
     """A GDC cart: a folder for each sample, beside a manifest."""
     assays = []
     try:
-        with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as archive:
+        with tarfile.open(fileobj=stream, mode="r:") as archive:
             for member in archive:
                 name = PurePosixPath(member.name).name
                 is_data = name not in ("MANIFEST.txt", "annotations.txt") and not name.startswith(".")
                 check_file_size(member.size, source)
-                if member.isfile() and is_data and (stream := archive.extractfile(member)):
-                    assays.append(read_assay(stream.read(), f"{source}/{member.name}", warn, choices)[0])
+                if member.isfile() and is_data and (file := archive.extractfile(member)):
+                    place = f"{source}/{member.name}"
+                    assays.append(
+                        read_assay(io.BytesIO(decompress(file.read(), place)), place, warn, choices)[0]
+                    )
     except tarfile.TarError as error:
         raise UserError(f"{source} is a cut or damaged archive ({error}). Fetch it again.") from error
     if not assays:

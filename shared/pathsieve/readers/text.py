@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 from pathsieve.base import memory
 from pathsieve.errors import UserError
@@ -38,10 +38,33 @@ def check_file_size(size: int, source: str) -> None:
 
 
 def read_file(path: Path) -> bytes:
+    _require_room(path)
+    return decompress(path.read_bytes(), str(path))
+
+
+def open_file(path: Path) -> IO[bytes]:
+    """As `read_file`, but a plain file stays on disk, so that a large table is not held twice."""
+    _require_room(path)
+    is_plain = path.is_file() and not _is_packed(path)
+    return path.open("rb") if is_plain else io.BytesIO(read_file(path))
+
+
+def _is_packed(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(len(GZIP_MAGIC)) == GZIP_MAGIC
+
+
+def _require_room(path: Path) -> None:
     size = path.stat().st_size
     check_file_size(size, str(path))
     memory.require(2 * size, f"reading {path}", SHRINK)
-    return decompress(path.read_bytes(), str(path))
+
+
+def head(stream: IO[bytes], size: int = 512) -> bytes:
+    """The start of a stream, which is left at its start."""
+    start = stream.read(size)
+    stream.seek(0)
+    return start
 
 
 def peek(path: Path) -> bytes:
@@ -75,18 +98,21 @@ def tidy(text: str) -> str:
 
 
 def read_lines(content: bytes, source: str, encoding: Encoding = UTF8) -> list[str]:
-    """The lines of a file, plain or gzipped. Where lines end in a line feed, a carriage return is a space."""
-    content = decompress(content, source)
+    """The lines of a file, plain or gzipped."""
+    return stream_lines(io.BytesIO(decompress(content, source)), source, encoding)
+
+
+def stream_lines(stream: IO[bytes], source: str, encoding: Encoding) -> list[str]:
+    """Where lines end in a line feed, a carriage return inside one is read as a space."""
     fault = f"{source} is not {encoding.name.upper()} text"
     remedy = "Unpack it, or save it as UTF-8 (in Excel: 'CSV UTF-8')"
     if encoding.option:
         remedy += f", or name its encoding with {encoding.option}, such as windows-1252 or utf-16"
-    ends_in_returns = b"\r" in content and content.count(b"\r") > 2 * content.count(b"\n")
+    start = head(stream, 2**20)
+    ends_in_returns = start.count(b"\r") > 2 * start.count(b"\n")
     try:
-        stream = io.TextIOWrapper(
-            io.BytesIO(content), encoding.name, newline=None if ends_in_returns else "\n"
-        )
-        lines = [tidy(line.rstrip("\r\n").replace("\r", " ")) for line in stream]
+        with io.TextIOWrapper(stream, encoding.name, newline=None if ends_in_returns else "\n") as text:
+            lines = [tidy(line.rstrip("\r\n").replace("\r", " ")) for line in text]
     except LookupError as error:
         raise UserError(
             f"There is no encoding {encoding.name!r}. Give {encoding.option} one such as windows-1252."

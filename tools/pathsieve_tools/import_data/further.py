@@ -12,7 +12,7 @@ from pathsieve.errors import UserError, examples
 from pathsieve.readers.assay import Assay
 from pathsieve.readers.expression import Choices, read_assay
 from pathsieve.readers.table import check_cells
-from pathsieve.readers.text import read_file
+from pathsieve.readers.text import open_file
 from pathsieve_tools.import_data.barcodes import barcode_columns
 from pathsieve_tools.import_data.genes import named_by_gene
 from pathsieve_tools.import_data.matching import match_names
@@ -58,7 +58,8 @@ def _for_samples(path: Path, what: str, expression: Assay, request: Request) -> 
     samples = expression.samples.index
     known = [pd.DataFrame({"sample": samples}, dtype=object)]
     choices = Choices(request.matrix_encoding, samples=set(samples))
-    assay = read_assay(read_file(path), str(path), request.warn, choices)[0]
+    with open_file(path) as stream:
+        assay = read_assay(stream, str(path), request.warn, choices)[0]
     assay = assay.flipped() if names_are_features(assay, known) else assay
     assay = with_plain_names(screened(assay, request), known, request)
     has_column = request.symbol_column in [assay.features.index.name, *assay.features]

@@ -15,7 +15,7 @@ from pathsieve.readers.clinical import Clinical
 from pathsieve.readers.expression import Choices, read_assay, read_platform
 from pathsieve.readers.h5ad import annotated_assay
 from pathsieve.readers.pooling import pooled_files
-from pathsieve.readers.text import read_file
+from pathsieve.readers.text import open_file, read_file
 from pathsieve_tools.import_data.barcodes import barcode_parts
 from pathsieve_tools.import_data.decorations import plain_names
 from pathsieve_tools.import_data.gaps import screen_values
@@ -49,7 +49,8 @@ def read_expression(sources: list[Path | Any], tables: list[Clinical], request: 
     assays, platform = [], None
     for source in sources:
         if isinstance(source, Path):
-            assay, own_platform = read_assay(read_file(source), str(source), request.warn, choices)
+            with open_file(source) as stream:
+                assay, own_platform = read_assay(stream, str(source), request.warn, choices)
             platform = platform if own_platform is None else own_platform
         else:
             assay = annotated_assay(source, "The AnnData", request.layer, request.warn)
