@@ -31,7 +31,7 @@ class BlockDesign(ABC):
     grid_length = 100  # before any extension
 
     def __init__(self, x: Floats, unpenalized: Mask, prior_sd: float, rows: Ints | None = None) -> None:
-        self.x = np.ascontiguousarray(x, dtype=np.float32 if x.dtype == np.float32 else np.float64)
+        self.x: Floats = np.ascontiguousarray(x, dtype=np.float32 if x.dtype == np.float32 else np.float64)
         self.samples = np.arange(len(x)) if rows is None else rows
         self.n, self.prior_sd = len(self.samples), prior_sd
         self.mean, self.inverse_scale = _moments(self.x, self.samples)

@@ -4,7 +4,6 @@ All folds, at several penalties, step together, so that each pass over the matri
 """
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -194,9 +193,7 @@ def _trace(
         for own, (rows, held_out) in zip(fits, folds, strict=False):
             predictors = _predictors(own[-_BATCH:])
             added.append(
-                held_out_errors(
-                    y[rows], partial(predictors.take, rows, 0), y[held_out], predictors[held_out], kind
-                )
+                held_out_errors(y[rows], predictors[rows].copy, y[held_out], predictors[held_out], kind)
             )
         errors = np.hstack([errors, added])
         means = errors.mean(axis=0)

@@ -49,7 +49,7 @@ def recalibrate(scores: Floats, y: Floats) -> tuple[float, float]:
     spread = float(scores.std())
     fitted = logistic_line(scores, targets)[1] if spread > _ROUNDING_NOISE * (1 + abs(scores.mean())) else 0
     slope = max(fitted, _SMALLEST_SLOPE / max(spread, 1e-3))
-    return matching_intercept(slope * scores, y.mean()), float(slope)
+    return matching_intercept(slope * scores, float(y.mean())), float(slope)
 
 
 def matching_intercept(log_odds: Floats, prevalence: float) -> float:

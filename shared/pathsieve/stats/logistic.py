@@ -35,7 +35,8 @@ def fit_logistic(x: Floats, y: Floats, *, firth: bool = False) -> Logistic:
     if not converged and not firth:
         firth, (along, converged) = True, _maximize(design, y, firth=True)
     coefficients = along[1:] @ axes
-    return Logistic(matching_intercept(x @ coefficients, y.mean()), coefficients, len(axes), firth, converged)
+    intercept = matching_intercept(x @ coefficients, float(y.mean()))
+    return Logistic(intercept, coefficients, len(axes), firth, converged)
 
 
 def _maximize(design: Floats, y: Floats, firth: bool) -> tuple[Floats, bool]:

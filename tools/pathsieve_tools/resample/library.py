@@ -27,7 +27,7 @@ from pathsieve_tools.resample.plans import (
 )
 
 
-class _Search(NearestNeighbors):  # type: ignore[misc]
+class _Search(NearestNeighbors):
     """Neighbours among rows of the identity matrix, by the points that those rows stand for."""
 
     def __init__(self, points: Floats, others: int) -> None:

@@ -163,7 +163,7 @@ def varying_terms(part: Part, x: Floats) -> float:
 
 
 def _lacks_outcomes(problem: Problem, y: Floats) -> bool:
-    return len(np.unique(y)) <= (problem.train.y.max() if has_many_classes(problem.kind) else 1)
+    return len(np.unique(y)) <= (int(problem.train.y.max()) if has_many_classes(problem.kind) else 1)
 
 
 def _constant(problem: Problem, y: Floats, scale: Scale) -> Floats:
