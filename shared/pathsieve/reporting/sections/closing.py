@@ -1,5 +1,6 @@
 """The last sections: tables that no other shows, doubts, and the commands."""
 
+from pathsieve import registry
 from pathsieve.base.voice import current_voice
 from pathsieve.comparison.results import distinct_warnings
 from pathsieve.data import profiles
@@ -17,6 +18,9 @@ def other_tables(analysis: Analysis) -> Section | None:
         name: rows for data in [*analysis.datasets, analysis.main] for name, rows in data.tables.items()
     }
     told = {name for name, table in declared_tables().items() if not table.is_shown}
+    # A model may add to another tool's table, such as `genes`, though that tool has not run.
+    if "model" in analysis.main.has:
+        told |= {table.name for tool in registry.tools().values() if tool.section for table in tool.tables}
     for evidence in analysis.evidence:
         if any(each.section for each in evidence.declarations):
             told |= {table.name for each in evidence.declarations for table in each.tables}
