@@ -194,6 +194,10 @@ def test_rounding_keeps_the_side_of_a_limit(value, text):
     assert rounded(value) == text
 
 
+def test_an_error_in_a_small_unit_is_not_rounded_to_nothing():
+    assert rounded(0.000312, "rmse") == "0.000312"
+
+
 def test_recipes_are_named_by_what_sets_them_apart():
     recipes = {
         "impute | resample --method none | fit-model --model ridge": "no resample",

@@ -119,8 +119,10 @@ def estimate_of(table: pd.DataFrame, **wanted: object) -> Estimate | None:
     return Estimate(*(float(table[name].iloc[rows[0]]) for name in Estimate._fields)) if len(rows) else None
 
 
-def rounded(value: float) -> str:
+def rounded(value: float, metric: str = "") -> str:
     """Two decimals, or more where they would hide which side of 0, 0.5 or 1 the value is on."""
+    if metric == "rmse" and value < 1:  # in the outcome's own unit, however small
+        return f"{value:.3g}"
     for digits in (2, 3):
         if round(value, digits) not in (0, 0.5, 1):
             return f"{value:,.{digits}f}"
@@ -186,7 +188,7 @@ def _beside(scores: Scores, best: str) -> list[str]:
     sentences = []
     for metric in ("balanced_accuracy", "rmse"):
         if own := estimate_of(scores.table, recipe=best, metric=metric):
-            sentences.append(f"Its {METRIC_NAMES[metric]} is {rounded(own.value)}.")
+            sentences.append(f"Its {METRIC_NAMES[metric]} is {rounded(own.value, metric)}.")
     metric, baseline = skill_of(scores.results.design)[0], scores.best(baseline=True)
     lead = estimate_of(scores.differences, recipe=best, against=baseline, metric=metric)
     other = estimate_of(scores.table, recipe=baseline, metric=metric)

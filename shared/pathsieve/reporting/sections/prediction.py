@@ -77,9 +77,8 @@ def bracketed(table: pd.DataFrame, **wanted: object) -> str:
     estimate = estimate_of(table, **wanted)
     if estimate is None:
         return ""
-    return (
-        rounded(estimate.value) if np.isnan(estimate.low) else "{} [{}, {}]".format(*map(rounded, estimate))
-    )
+    value, low, high = (rounded(end, str(wanted["metric"])) for end in estimate)
+    return value if np.isnan(estimate.low) else f"{value} [{low}, {high}]"
 
 
 def metric_columns(table: pd.DataFrame, recipes: Sequence[str]) -> dict[str, list[str]]:
