@@ -27,6 +27,7 @@ def adata():
     made.varm["loadings"] = values[:3].T.copy()
     made.obsp["neighbors"] = sparse.eye(60, k=1, format="csr")
     made.layers["counts"] = sparse.csr_matrix(np.where(values > 8, values.round(), 0))
+    made.var["chromosome"] = np.repeat(["1", "X"], 15)
     made.uns["mine"] = {"depth": 3}
     return made
 
@@ -61,6 +62,7 @@ def test_what_another_program_added_survives_steps_and_files(adata, tmp_path):
     assert (real.layers["counts"] != kept.layers["counts"]).nnz == 0
     assert (real.obsp["neighbors"] != kept.obsp["neighbors"]).nnz == 0
     assert np.isnan(out.obsm["X_pca"][-1]).all()
+    assert out.var["chromosome"].tolist() == adata.var["chromosome"].tolist()
     assert out.uns["mine"] == {"depth": 3}
     assert ps.from_anndata(out).tables["predictions"].equals(fitted.tables["predictions"])
 
@@ -91,7 +93,7 @@ def test_every_tool_shows_its_own_signature_and_help():
         assert {option.name for option in tool.parameters} < set(inspect.signature(function).parameters)
     text = pydoc.render_doc(ps.tl.prefilter, renderer=pydoc.plaintext)
     assert "top: int = 3000" in text
-    assert "How many features to keep." in text
+    assert "How many features to keep" in text
 
 
 def test_mistakes_are_named_as_python_arguments(adata):

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 # For each of AnnData's mappings, what its entries' axes stand for.
-_AXES = {"obsm": "s", "obsp": "ss", "varm": "f", "varp": "ff", "layers": "sf", "uns": ""}
+_AXES = {"obsm": "s", "obsp": "ss", "varm": "f", "varp": "ff", "layers": "sf", "uns": "", "var": "f"}
 REPLACED = "replaced_features"
 
 
@@ -26,7 +26,7 @@ class Extras:
 
     @classmethod
     def of(cls, adata: Any, without: Mapping[str, Collection[str]] | None = None) -> Extras | None:
-        """All of an AnnData but X, obs, var and the entries `without`, such as `{"layers": ["counts"]}`.
+        """All of an AnnData but X, obs and the entries `without`, such as `{"layers": ["counts"]}`.
 
         Leave out its `raw` with `{"raw": ["X"]}`. If samples or features were renamed, `replace` their names.
         """
@@ -50,8 +50,9 @@ class Extras:
         of_features = {slot: slots[slot] for slot in _AXES if "f" in _AXES[slot] and slots[slot]}
         if of_features and not features.isin(self.features).any():  # as after scoring pathways
             names = {"obs_names": self.samples.to_numpy(object), "var_names": self.features.to_numpy(object)}
-            slots["uns"][REPLACED] = {**names, **of_features}
-            slots |= {slot: {} for slot in of_features}
+            columns = pd.DataFrame(of_features.pop("var", {}))
+            slots["uns"][REPLACED] = {**names, **of_features, "var": columns}
+            slots |= {slot: {} for slot in (*of_features, "var")}
         for slot, letters in _AXES.items():
             for axis, letter in enumerate(letters):
                 slots[slot] = {key: _along(value, axis, *axes[letter]) for key, value in slots[slot].items()}
@@ -59,10 +60,10 @@ class Extras:
 
 
 def _along(value: Any, axis: int, old: pd.Index, new: pd.Index) -> Any:
-    if old.equals(new) and not isinstance(value, pd.DataFrame):
+    if old.equals(new) and not isinstance(value, pd.DataFrame | pd.Series):
         return value
     places = pd.Series(np.arange(len(old)), old)[~old.duplicated()].reindex(new, fill_value=-1).to_numpy()
-    if isinstance(value, pd.DataFrame):
+    if isinstance(value, pd.DataFrame | pd.Series):
         return value.reset_index(drop=True).reindex(places).set_axis(new)
     if sparse.issparse(value):
         found = np.flatnonzero(places >= 0)

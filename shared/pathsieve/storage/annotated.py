@@ -27,6 +27,9 @@ def to_anndata(data: Dataset) -> AnnData:
     main, layout = _feature_elements(data.matrix, data.features, data.gene_sets)
     slots: dict[str, Any] = {"obsm": {}, "obsp": {}, "varm": {}, "layers": {}, "uns": {}, "raw": None}
     slots |= data.extras.aligned(obs.index, main["var"].index) if data.extras else {}
+    if theirs := slots.pop("var", {}):
+        apart = {name: f"{name} (imported)" for name in (*main["var"], "fill")}
+        main["var"] = main["var"].join(_storable(pd.DataFrame(theirs).rename(columns=apart)))
     slots["varm"] |= main["varm"]
     slots["layers"] |= {name: _filled(data.matrix, name) for name in data.matrix.layers}
     if (mix := _square_mix(data.matrix)) is not None:
@@ -88,7 +91,13 @@ def from_anndata(adata: AnnData, source: str, *, is_untouched: bool = False) -> 
             else {name: getattr(adata.raw, name) for name in ("X", "var", "varm")}
         )
         raw = _features(parts, layout["raw"], layout["raw"]["layers"])
-    ours = {"layers": layers, "obsp": ["mix"], "varm": ["gene_sets"], "obsm": [_OWN_RAW]}
+    ours = {
+        "layers": layers,
+        "obsp": ["mix"],
+        "varm": ["gene_sets"],
+        "obsm": [_OWN_RAW],
+        "var": adata.var.columns,
+    }
     data = Dataset(
         matrix=_with_mix(main.matrix, adata.obsp.get("mix")),
         samples=_restored(adata.obs, layout["sample_columns"]),
