@@ -1,8 +1,12 @@
 """Compile every kernel now, for an install that will be read-only: `python -m pathsieve.precompile`."""
 
+import numpy as np
+
 from pathsieve import registry
 from pathsieve.declarations.commands import OUTCOME_KINDS
 from pathsieve.errors import UserError
+from pathsieve.outcomes import CONTINUOUS
+from pathsieve.solvers import ElasticNet, fit_path
 from pathsieve.testing.examples import example_folder, example_steps, method_examples, run_pipe, steps_in
 
 _SCREENS = (
@@ -22,6 +26,7 @@ def precompile() -> None:
                     run_pipe(steps_in(pipe))
                 except UserError as error:  # such as an extra that is not installed
                     print(f"skipped `{pipe}`: {error}")
+    fit_path(ElasticNet(np.eye(4, dtype=np.float32)), np.arange(4.0), CONTINUOUS)  # as for a large cohort
     for kind in OUTCOME_KINDS:
         for screen in _SCREENS:
             run_pipe(

@@ -66,6 +66,11 @@ def test_true_genes_are_selected_most_often(kind, model):
     assert set(genes["per_sd"].nlargest(5).index) == set(DRIVERS)
 
 
+def test_few_small_bootstraps_still_give_every_gene_its_chance():
+    data = make_cohort("continuous", samples=200, features=200, effect=2)
+    assert set(DRIVERS) <= set(terms(fit(data, "random-lasso", bootstraps=20, q1=4, q2=60)).index)
+
+
 def test_weights_decide_between_twins():
     data = make_cohort("continuous")
     values = data.values()

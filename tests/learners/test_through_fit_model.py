@@ -80,6 +80,11 @@ def test_importance_finds_the_genes_that_matter(model):
     assert set(table.nlargest(5, "importance")["term"]) == {f"g{j}" for j in range(5)}
 
 
+def test_a_forest_with_a_patient_in_each_leaf_cannot_be_shared():
+    with pytest.raises(UserError, match="cannot be shared"):
+        registry.tool("share")(fit(cohort("continuous", samples=60), "extra-trees", min_leaf=1))
+
+
 def test_out_of_bag_error_is_not_flattered_by_synthetic_rows():
     noise = resample(cohort(effect=0, prevalence=0.15, features=40), method="smote")
     share = noise.training.real.y.mean()

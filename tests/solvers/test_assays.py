@@ -22,6 +22,7 @@ def error(data, model):
     return np.mean((table["observed"] - table["predicted"]) ** 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["ridge", "lasso", "elastic-net", "adaptive-lasso"])
 def test_noise_costs_little_beside_the_good_assay_alone(model):
     data = two_assays("continuous")
