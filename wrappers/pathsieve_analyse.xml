@@ -190,6 +190,9 @@ cat earlier.txt
     </inputs>
     <outputs>
         <data name="output" format="h5ad" from_work_dir="output.h5ad" label="Imported cohort from ${tool.name} on ${on_string}"/>
+        <collection name="figures" type="list" label="Figures from ${tool.name} on ${on_string}">
+            <discover_datasets pattern="(?P&lt;designation&gt;[^.].*)\.svg$" format="svg" directory="results/figures"/>
+        </collection>
         <collection name="more" type="list" label="More tables from ${tool.name} on ${on_string}">
             <discover_datasets pattern="(?!(pathways\.tsv|validation\.tsv|metrics\.tsv)$)(?P&lt;designation&gt;[^.].*)\.tsv$" format="tabular" directory="results"/>
         </collection>
@@ -204,7 +207,7 @@ cat earlier.txt
         <data name="report_html" format="html" from_work_dir="results/report.html" label="Report (web page) from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="8">
+        <test expect_num_outputs="9">
             <param name="expression" value="expression.tsv.gz"/>
             <param name="clinical" value="clinical.tsv"/>
             <conditional name="columns">
@@ -264,6 +267,7 @@ cat earlier.txt
                 </assert_contents>
             </output>
             <output_collection name="more" type="list" min="1"/>
+            <output_collection name="figures" type="list" min="1"/>
             <assert_stdout>
                 <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
             </assert_stdout>
@@ -320,6 +324,7 @@ scored in each other study, in ``validation.tsv``.
 - fitted model
 - cross-validation
 - more tables
+- figures
 - imported cohort
 
 Click a result's name in the history for a summary and any warnings. Open the report. The fitted model is for pathsieve predict.

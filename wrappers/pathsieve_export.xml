@@ -54,6 +54,7 @@ pathsieve export
                 <option value="set-tests">set-tests: each tested set's p-value, and whether it was selected</option>
                 <option value="qc">qc: how many SNPs and samples failed each check</option>
                 <option value="removed-samples">removed-samples: the samples that failed, and why</option>
+                <option value="components">components: the principal components that were added as covariates</option>
                 <option value="survival-curves">survival-curves: Kaplan-Meier curves</option>
                 <option value="survival-rates">survival-rates: the share surviving at set times</option>
                 <option value="log-rank">log-rank: tests of whether the groups' survival differs</option>
@@ -96,6 +97,7 @@ pathsieve export
             <when value="set-tests"/>
             <when value="qc"/>
             <when value="removed-samples"/>
+            <when value="components"/>
             <when value="survival-curves"/>
             <when value="survival-rates"/>
             <when value="log-rank"/>

@@ -1,6 +1,6 @@
 <!-- Generated from the declarations by `python -m pathsieve.generate galaxy`. -->
 <tool id="pathsieve_report" name="pathsieve report" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@">
-    <description>write a report: the finding in plain words, then the evidence and the methods</description>
+    <description>write a report: the findings in plain words, then the evidence and the methods</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -61,7 +61,7 @@ pathsieve report
     <help><![CDATA[
 **What it does**
 
-Write a report: the finding in plain words, then the evidence and the methods.
+Write a report: the findings in plain words, then the evidence and the methods.
 
 Takes any datasets, and shows what they hold. For the whole story give the output of
 pathsieve cross-validate together with a model fitted on all samples, as pathsieve run does.

@@ -73,6 +73,9 @@ pathsieve run
         </section>
     </inputs>
     <outputs>
+        <collection name="figures" type="list" label="Figures from ${tool.name} on ${on_string}">
+            <discover_datasets pattern="(?P&lt;designation&gt;[^.].*)\.svg$" format="svg" directory="results/figures"/>
+        </collection>
         <collection name="more" type="list" label="More tables from ${tool.name} on ${on_string}">
             <discover_datasets pattern="(?!(pathways\.tsv|validation\.tsv|metrics\.tsv)$)(?P&lt;designation&gt;[^.].*)\.tsv$" format="tabular" directory="results"/>
         </collection>
@@ -87,7 +90,7 @@ pathsieve run
         <data name="report_html" format="html" from_work_dir="results/report.html" label="Report (web page) from ${tool.name} on ${on_string}"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="7">
+        <test expect_num_outputs="8">
             <param name="input" value="cohort.h5ad" ftype="h5ad"/>
             <param name="gene_sets_choice" value="hallmark"/>
             <param name="folds" value="3"/>
@@ -125,6 +128,7 @@ pathsieve run
                 </assert_contents>
             </output>
             <output_collection name="more" type="list" min="1"/>
+            <output_collection name="figures" type="list" min="1"/>
             <assert_stdout>
                 <has_text_matching expression="(^|\s)--[a-z]" negate="true"/>
             </assert_stdout>
@@ -152,6 +156,7 @@ scored in each other study, in ``validation.tsv``.
 - fitted model
 - cross-validation
 - more tables
+- figures
 
 Click a result's name in the history for a summary and any warnings. Open the report. The fitted model is for pathsieve predict.
 

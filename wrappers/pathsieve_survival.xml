@@ -51,7 +51,7 @@ pathsieve survival
                     <expand macro="sample_columns"/>
                 </param>
                 <expand macro="times_field"/>
-                <param name="time" type="select" optional="true" label="Follow-up time column" help="The column of follow-up times, if the file's outcome is something else.">
+                <param name="time" type="select" multiple="true" optional="true" label="Follow-up time column" help="The column of follow-up times, if the file's outcome is something else. Name two if the times to the event and to the last contact are kept apart.">
                     <expand macro="sample_columns"/>
                 </param>
                 <param name="event" type="select" optional="true" label="Event column" help='With "Follow-up time column", the column that is 1 for an event and 0 for censoring.'>
@@ -71,7 +71,7 @@ pathsieve survival
                     <expand macro="unchanged"/>
                 </param>
                 <expand macro="times_field"/>
-                <param name="time" type="text" optional="true" label="Follow-up time column" help="The column of follow-up times, if the file's outcome is something else.">
+                <param name="time" type="text" optional="true" label="Follow-up time column" help="The column of follow-up times, if the file's outcome is something else. Name two if the times to the event and to the last contact are kept apart. Put commas between names, and a backslash before a comma within one.">
                     <expand macro="unchanged"/>
                 </param>
                 <param name="event" type="text" optional="true" label="Event column" help='With "Follow-up time column", the column that is 1 for an event and 0 for censoring.'>

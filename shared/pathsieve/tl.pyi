@@ -814,7 +814,7 @@ def prefilter(data: Dataset | AnnData, *, method: Literal['correlation', 'kendal
     """
 
 def report(*data: Dataset | AnnData, format: Optional[Literal['html', 'pdf']] = None, title: str | None = None, seed: int = 0, threads: int | None = None) -> bytes:
-    r"""Write a report: the finding in plain words, then the evidence and the methods.
+    r"""Write a report: the findings in plain words, then the evidence and the methods.
 
     Takes any datasets, and shows what they hold. For the whole story give the output of
     `tl.cross_validate()` together with a model fitted on all samples, as `tl.run()` does.
@@ -824,7 +824,7 @@ def report(*data: Dataset | AnnData, format: Optional[Literal['html', 'pdf']] = 
     data
         Any results; best, a cross-validation together with the fitted dataset.
     format
-        One offline page, or a PDF of its summary and figures. By default html, or pdf for -o NAME.pdf.
+        One offline page, or a PDF without its longest tables. By default html, or pdf for -o NAME.pdf.
     title
         A title; by default it names the outcome.
     seed
@@ -1104,6 +1104,8 @@ def snp_qc(data: Dataset | AnnData, *, sample_call_rate: float = 0.95, call_rate
         how many SNPs and samples failed each check
     removed-samples
         the samples that failed, and why
+    components
+        the principal components that were added as covariates
     """
 
 def split(data: Dataset | AnnData, *, test_fraction: float | None = None, folds: int | None = None, fold: int | None = None, repeat: int = 1, seed: int = 0, threads: int | None = None) -> Dataset:
@@ -1132,7 +1134,7 @@ def split(data: Dataset | AnnData, *, test_fraction: float | None = None, folds:
         Cores to use; by default all.
     """
 
-def survival(data: Dataset | AnnData, *, by: str | list[str] | None = None, cuts: Union[float, Literal['median'], list[Union[float, Literal['median']]], None] = None, strata: str | None = None, strata_cuts: Union[float, Literal['median'], list[Union[float, Literal['median']]], None] = None, covariates: str | list[str] | None = None, times: float | list[float] | None = None, time: str | None = None, event: str | None = None, event_label: str | None = None, drop_incomplete: bool = False, seed: int = 0, threads: int | None = None) -> Dataset:
+def survival(data: Dataset | AnnData, *, by: str | list[str] | None = None, cuts: Union[float, Literal['median'], list[Union[float, Literal['median']]], None] = None, strata: str | None = None, strata_cuts: Union[float, Literal['median'], list[Union[float, Literal['median']]], None] = None, covariates: str | list[str] | None = None, times: float | list[float] | None = None, time: str | list[str] | None = None, event: str | None = None, event_label: str | None = None, drop_incomplete: bool = False, seed: int = 0, threads: int | None = None) -> Dataset:
     r"""Compare survival between groups: Kaplan-Meier curves, log-rank tests and Cox tables.
 
     Groups come from a clinical column, a gene's expression or a model's held-out risk. A clinical
@@ -1163,7 +1165,8 @@ def survival(data: Dataset | AnnData, *, by: str | list[str] | None = None, cuts
         Times at which to give survival rates, in the data's unit: 730,1826 for two and five years in
         days. By default the rounded quartiles of follow-up.
     time
-        The column of follow-up times, if the file's outcome is something else.
+        The column of follow-up times, if the file's outcome is something else. Name two if the times to
+        the event and to the last contact are kept apart.
     event
         With `time`, the column that is 1 for an event and 0 for censoring.
     event_label

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         "model.h5ad": "fitted model",
         "cross-validation.h5ad": "cross-validation",
         "*.tsv": "more tables",
+        "figures/*.svg": "figures",
     },
     outputs_with={"validation.tsv": "validate"},
     needs=("outcome",),

@@ -1,6 +1,6 @@
 # Generated from the declarations by `python -m pathsieve.generate nextflow`.
 name: pathsieve_report
-description: "Write a report: the finding in plain words, then the evidence and the methods."
+description: "Write a report: the findings in plain words, then the evidence and the methods."
 input:
   - meta:
       type: map
@@ -12,7 +12,7 @@ input:
       type: map
       description: "The tool's options by name. They reach it as JSON."
       keys:
-        "format": "One offline page, or a PDF of its summary and figures. By default html, or pdf for -o NAME.pdf."
+        "format": "One offline page, or a PDF without its longest tables. By default html, or pdf for -o NAME.pdf."
         "title": "A title; by default it names the outcome."
   - files:
       type: file

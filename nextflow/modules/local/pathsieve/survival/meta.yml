@@ -18,7 +18,7 @@ input:
         "strata_cuts": "Where to cut numeric strata. By default at the median."
         "covariates": "Clinical columns that the Cox model adjusts for, or `none`. By default those named at import. A model's risk gets its hazard ratio both alone and beside them."
         "times": "Times at which to give survival rates, in the data's unit: 730,1826 for two and five years in days. By default the rounded quartiles of follow-up."
-        "time": "The column of follow-up times, if the file's outcome is something else."
+        "time": "The column of follow-up times, if the file's outcome is something else. Name two if the times to the event and to the last contact are kept apart."
         "event": "With --time, the column that is 1 for an event and 0 for censoring."
         "event_label": "The value of --event that means an event, such as Dead."
         "drop_incomplete": "Leave out samples that lack a covariate, instead of stopping."
