@@ -283,3 +283,10 @@ def test_a_joint_test_of_features_that_the_outcome_chose_gives_no_p_values(inter
 def test_many_classes_are_refused_before_anything_runs():
     with pytest.raises(UserError, match="this one is multiclass"):
         skat_test.check(skat_test.bind({}), {"outcome", "covariates", "gene_sets", "log_scale"}, "multiclass")
+
+
+def test_a_group_with_several_of_many_classes_gives_the_scarcest():
+    data = dataset(np.ones((7, 1)), np.zeros(7), "binary", {"e": np.ones(7)}, {}, [0, 0, 0, 1, 1, 2, 3])
+    design = Design("y", "multiclass", classes=("a", "b", "c"), group="patient")
+    kept = independent_samples(replace(data, samples=data.samples.assign(y=list("abcbcaa")), design=design))
+    assert kept.samples.index.tolist() == ["s1", "s4", "s5", "s6"]

@@ -58,7 +58,7 @@ def testable_samples(train: Dataset, context: Context) -> Dataset:
 
 
 def independent_samples(train: Dataset) -> Dataset:
-    """The real samples, one from each group. A group with both classes gives the one that is scarcer."""
+    """The real samples, one from each group. A group with several classes gives the scarcest."""
     real = train.real
     first = ~pd.Index(real.groups).duplicated()
     if first.all():
@@ -67,13 +67,13 @@ def independent_samples(train: Dataset) -> Dataset:
         return real.take(first)
     rows = pd.DataFrame({"group": real.groups, "y": real.y.astype(int)}).drop_duplicates()
     mixed = rows["group"].duplicated(keep=False)
-    counts = np.bincount(rows["y"][~mixed], minlength=2)
+    counts = np.bincount(rows["y"][~mixed], minlength=int(real.y.max()) + 1)
     keep = np.zeros(len(first), dtype=bool)
     keep[rows.index[~mixed]] = True
-    for pair in rows[mixed].sort_values(["group", "y"]).index.to_numpy().reshape(-1, 2):
-        scarcer = counts.argmin()
-        keep[pair[scarcer]] = True
-        counts[scarcer] += 1
+    for _, classes in rows[mixed].sort_values("y").groupby("group")["y"]:
+        row = classes.index[counts[classes].argmin()]
+        keep[row] = True
+        counts[classes[row]] += 1
     return real.take(keep)
 
 
