@@ -97,7 +97,7 @@ def test_any_text_gives_recipes_or_a_message(text):
         ("fit-model | impute", "cannot come after"),
         ("clump | fit-model", "clump needs genotypes"),
         ("pathifier | ogs-screen | fit-model", "ogs-screen needs gene sets"),
-        ("resample --method smote | fit-model", "is for binary outcomes"),
+        ("resample --method smote | fit-model", "is for binary or multiclass outcomes"),
     ],
 )
 def test_a_recipe_is_checked_before_it_runs(text, message):
