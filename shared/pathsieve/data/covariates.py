@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -82,11 +82,6 @@ def require_complete(values: pd.Series, data: Dataset) -> None:
             f"The covariate {values.name!r} is missing for {len(missing):,} samples{by_class}: "
             f"{examples(missing, 3)}. Put `impute` before this step, or leave the covariate out at import."
         )
-
-
-def stand_in(level: str, covariate: str, known: Sequence[str]) -> str:
-    """The training level that an unseen one counts as: a neighbour, or else the first, the commonest."""
-    return nearest(level, in_order(covariate, known)) or known[0]
 
 
 def _level_columns(covariate: str, values: pd.Series) -> tuple[list[dict[str, Any]], list[str]]:
