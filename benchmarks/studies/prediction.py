@@ -3,7 +3,7 @@
     python -m benchmarks.studies.prediction [binary] [survival] [classes] [assays] [--seed N] [--cache FOLDER]
 
 Each task is cross-validated in 5 folds. The seed is new each time unless it is given, and with `--cache`
-the baselines' results for a seed are kept. All of it takes about twenty minutes.
+the baselines' results for a seed are kept. All of it takes about seven minutes.
 """
 
 import argparse

@@ -71,6 +71,8 @@ class Candidates:
         odds = _log_odds(priors, squares, each, each, sizes)
         best = _largest(odds, _RECHECKED_SPANS)
         best = best[odds[best] > bar]
+        if not len(best):
+            return odds
         chosen = sets[best]
         fits = sparse.csr_array((scores[chosen.indices], chosen.indices, chosen.indptr), chosen.shape)
         along = self.axes.squares(fits @ self.cohort.genes) @ background.precisions
