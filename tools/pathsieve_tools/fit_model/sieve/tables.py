@@ -59,7 +59,7 @@ def _tables(found: Findings, layout: Layout, first_group: int) -> dict[str, pd.D
 
 def _groups(found: Findings, layout: Layout, first: int) -> pd.DataFrame:
     columns, pathways = layout.part.names, layout.part.pathways
-    moderators = ["", *(columns[i] for i in layout.covariates)]
+    moderators = ["", *(columns[i] for i in layout.covariates.tolist())]
     rows = []
     for number, group in enumerate(found.groups, start=first):
         for member, probability, sign in zip(
@@ -68,7 +68,8 @@ def _groups(found: Findings, layout: Layout, first: int) -> pd.DataFrame:
             if pathways and group.of_pathways:
                 kind, name = "pathway", pathways.names[member]
             else:
-                is_pair = layout.genes[member] >= len(columns) - layout.part.interactions
-                kind, name = "interaction" if is_pair else "gene", columns[layout.genes[member]]
+                column = int(layout.genes[member])
+                is_pair = column >= len(columns) - layout.part.interactions
+                kind, name = "interaction" if is_pair else "gene", columns[column]
             rows.append((number, kind, name, probability, _DIRECTIONS[sign], moderators[group.moderator]))
     return pd.DataFrame(rows, columns=list(_GROUP_COLUMNS)).astype(_GROUP_COLUMNS)
