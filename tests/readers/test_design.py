@@ -249,6 +249,23 @@ def test_a_code_for_missing_does_not_make_classes_continuous(load, refusal):
     assert load(clinical=table, outcome="y", not_missing="-9").design.kind == "continuous"
 
 
+@pytest.mark.parametrize("code", [-1, -7, -888, 888, 997, 9999999])
+def test_any_usual_code_far_from_a_covariates_values_is_named(load, refusal, code):
+    given = {
+        "clinical": clinical(y=list("abab"), age=[30, 75, code, 51]),
+        "outcome": "y",
+        "covariates": "age",
+    }
+    assert f"--missing={code};" in refusal(**given)
+    np.testing.assert_array_equal(load(**given, missing=str(code)).samples["age"], [30, 75, np.nan, 51])
+
+
+@pytest.mark.parametrize("values", [[-1, 0, 1, 1], [-1, 1, 9, 20], [30, 77, 88, 51]])
+def test_a_number_among_its_like_is_no_code(load, values):
+    data = load(clinical=clinical(y=list("abab"), change=values), outcome="y", covariates="change")
+    assert list(data.samples["change"]) == values
+
+
 def test_a_column_of_censoring_is_not_taken_for_events(load, refusal):
     table = clinical(days=[5, 6], censored=[1, 0], dead_or_alive=["alive", "dead"])
     assert "--positive" in refusal(clinical=table, time="days", event="censored")

@@ -300,3 +300,48 @@ def test_further_assays_are_matched_by_sample(load, refusal, tmp_path):
     assert len(data.steps[0].checksums["assay"]) == 64
     assert "NAME=FILE" in refusal(**files, assay="protein.tsv")
     assert "a name of its own" in refusal(**files, assay={"expression": tmp_path / "p=1"})
+
+
+@pytest.mark.parametrize("form", ["gene:{}", "transcript:{}", "protein_coding|{}", "{}.3_hg38"])
+def test_a_word_that_all_ids_share_is_no_symbol(load, form):
+    ids, values = [f"ENSG{number:011}" for number in range(12)], np.arange(36).reshape(3, 12)
+    data = load(expression=matrix(genes=[form.format(name) for name in ids], values=values))
+    assert list(data.features.index) == ids
+    np.testing.assert_array_equal(data.matrix.values, values)
+
+
+@pytest.mark.parametrize("row", ["_ambiguous", "X__no_feature", "*", "SIRV1", "POS_A(128)"])
+def test_other_programs_tallies_and_controls_are_dropped(load, row):
+    table = matrix(genes=[*(f"gene-{gene}" for gene in GENES), row], values=np.c_[COUNTS, [9, 8, 7]])
+    assert_counts(load(expression=table, clinical=CLINICAL, outcome="group"))
+
+
+def test_an_ending_needs_no_gap_before_it(load):
+    table = matrix(names=[f"star/{name}Aligned.sortedByCoord.out.bam" for name in SAMPLES])
+    assert_counts(load(expression=table, clinical=CLINICAL, outcome="group"))
+
+
+def test_a_long_table_of_unknown_measures_asks_for_one(load, refusal):
+    rows = [
+        [f"d{i}", name, gene, COUNTS[i, j], 0.5]
+        for i, name in enumerate(SAMPLES)
+        for j, gene in enumerate(GENES)
+    ]
+    table = text(["donor", "lab_sample_id", "Target", "CT", "Ct SD"], rows)
+    given = {"expression": table, "clinical": CLINICAL, "outcome": "group"}
+    assert "--measure: one of 'CT', 'Ct SD'" in refusal(**given)
+    assert_counts(load(**given, measure="CT"))
+
+
+@pytest.mark.parametrize(
+    ("other", "wanted"), [("{}.Intensity", "{}.AVG_Beta"), ("Abundance: {}", "Abundances (Normalized): {}")]
+)
+def test_the_finished_measure_is_read_before_the_raw_one(load, other, wanted):
+    names = [form.format(name) for form in (other, wanted) for name in SAMPLES]
+    table = matrix(names, values=np.vstack([3 * COUNTS, COUNTS]))
+    assert_counts(load(expression=table, clinical=CLINICAL, outcome="group"))
+
+
+def test_counts_with_ids_and_symbols_need_no_header(load):
+    data = load(expression=text(None, [[f"ENSG{j:011}", gene, COUNTS[0, j]] for j, gene in enumerate(GENES)]))
+    assert (list(data.features.index), data.matrix.values.tolist()) == (GENES, COUNTS[:1].tolist())

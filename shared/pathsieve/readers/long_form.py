@@ -17,13 +17,12 @@ _SAMPLE_HEADINGS = ("sampleid", "sample", "samplename", "samplebarcode", "run", 
 
 def long_assay(table: Table, column: int, warn: Warn) -> Assay | None:
     """The values of one column; None if the table is not long. Columns constant for a sample describe it."""
-    keys = list(map(name_key, table.header))
-    headed = next((keys.index(key) for key in _SAMPLE_HEADINGS if key in keys), None)
+    headed = _sample_heading(table)
     if headed is None and 2 * len({row.partition("\t")[0] for row in table.rows}) > len(table.rows):
         return None
-    labels = table.with_columns([i for i in range(len(keys)) if i != column]).frame()
+    labels = table.with_columns([i for i in range(len(table.header)) if i != column]).frame()
     codes = {name: pd.factorize(cells)[0] for name, cells in labels.items()}
-    edges = _edges(labels, codes, None if headed is None else table.header[headed])
+    edges = _edges(labels, codes, headed)
     if edges is None:
         return None
     rows, columns = (codes[name] for name in edges)
@@ -40,6 +39,23 @@ def long_assay(table: Table, column: int, warn: Warn) -> Assay | None:
     warn(f"{table.source} has a row for each {edges[0]!r} and {edges[1]!r}. Read {table.header[column]!r}.")
     samples, features = (_constant_within(name, labels, codes) for name in edges)
     return Assay(table.source, values, samples, features, from_table=headed is None)
+
+
+def is_long(table: Table) -> bool:
+    """Whether the samples repeat, each time with another name in some column."""
+    if (sample := _sample_heading(table)) is None:
+        return False
+    labels = table.frame()
+    codes = {name: pd.factorize(cells)[0] for name, cells in labels.items()}
+    if 2 * labels[sample].nunique() > len(labels) or (edges := _edges(labels, codes, sample)) is None:
+        return False
+    return not _repeated_pairs(codes[edges[0]], codes[edges[1]]).any()
+
+
+def _sample_heading(table: Table) -> str | None:
+    headings = {name_key(name): name for name in reversed(table.header)}
+    prefixed = [key for key in headings if key.endswith("sampleid")]
+    return next((headings[key] for key in (*_SAMPLE_HEADINGS, *prefixed) if key in headings), None)
 
 
 def _edges(labels: pd.DataFrame, codes: dict[str, np.ndarray], sample: str | None) -> tuple[str, str] | None:

@@ -21,7 +21,7 @@ from pathsieve.readers.assay import (
 )
 from pathsieve.readers.cells import MISSING_NUMBER, name_key, to_number
 from pathsieve.readers.delimited import spread
-from pathsieve.readers.long_form import long_assay
+from pathsieve.readers.long_form import is_long, long_assay
 from pathsieve.readers.names import is_tally, sample_of_file
 from pathsieve.readers.table import Table
 from pathsieve.readers.text import Warn
@@ -32,8 +32,9 @@ _INTENSITIES = (
     *("reporter intensity", "intensity", "ibaq"),
 )
 _AMOUNTS = (
+    "avg beta",
     *_INTENSITIES,
-    "npx",
+    *("npx", "npq", "abundances normalized", "raw read count"),
     *("unstranded", "raw count", "raw counts", "expected count", "num reads", "est counts", "read count"),
     *("read counts", "count", "counts", "reads", "normalized count", "tpm", "fpkm", "rpkm", "cpm"),
     *("abundance", "avg signal", "signal", "expression", "beta value", "value"),
@@ -58,6 +59,11 @@ def measured_assay(table: Table, measure: str | None, is_matrix: bool, warn: War
     values = only if column is None else column
     if values is not None and (assay := long_assay(table, values, warn)):
         return assay
+    if values is None and not measure and 0 < len(numeric) <= _MOST_MEASURES and is_long(table):
+        raise UserError(
+            f"{table.source} has a row for each sample and feature. Name the column of values with "
+            f"--measure: one of {examples((table.header[i] for i in numeric), _MOST_MEASURES)}."
+        )
     if is_matrix and not measure:
         return None
     is_one_sample = measure or _holds_one_sample([table.header[i] for i in numeric])
@@ -81,11 +87,12 @@ def mend_header(table: Table, warn: Warn) -> None:
     first, *rest = table.header
     filled = list(filter(None, rest))
     is_row = name_key(first) not in ("", "gene", "geneid", *SYMBOL_COLUMNS) and all(map(_is_number, filled))
+    is_gene = is_tally(first) or re.match(r"ENS[A-Z]*[0-9]{9}", first)
     if is_row and (len(rest) == 1 or (len(filled) == len(_STRANDS) and is_tally(first))):
-        table.rows.insert(0, "\t".join(table.header))
-        table.line_numbers.insert(0, table.line_numbers[0] - 1)
-        table.header = ["gene_id", *(_STRANDS if len(rest) > 1 else ["count"])]
-    elif any(map(_is_number, rest)) and (is_tally(first) or re.match(r"ENS[A-Z]*[0-9]{9}", first)):
+        _add_header(table, _STRANDS if len(rest) > 1 else ["count"])
+    elif is_gene and list(map(_is_number, rest)) == [False, True]:
+        _add_header(table, ["gene_name", "count"])
+    elif is_gene and any(map(_is_number, rest)):
         raise UserError(f"{table.source} starts with the row {first!r}. Add a header of names.")
     elif len(table.rows) > 1 and len(rest) > 1:
         measures = table.cells(0)[1:]
@@ -101,6 +108,12 @@ def mend_header(table: Table, warn: Warn) -> None:
         else:
             warn(f"{table.place(0)}: skipped a second header, of {examples(dict.fromkeys(measures), 3)}.")
         table.drop_first_rows(1)
+
+
+def _add_header(table: Table, after_id: list[str]) -> None:
+    table.rows.insert(0, "\t".join(table.header))
+    table.line_numbers.insert(0, table.line_numbers[0] - 1)
+    table.header = ["gene_id", *after_id]
 
 
 def _or_previous(previous: str, name: str) -> str:

@@ -8,8 +8,8 @@ _FILE_ENDINGS = re.compile(
     re.IGNORECASE,
 )
 _TALLY = re.compile(
-    r"(__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)|Unassigned_\w+"
-    r"|N_(unmapped|multimapping|noFeature|ambiguous)|unmapped|unassigned|total([ _](reads|counts))?",
+    r"(X?__?)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique|unmapped)|Unassigned_\w+"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)|ungrouped|unassigned|\*|total([ _](reads|counts))?",
     re.IGNORECASE,
 )
 

@@ -40,8 +40,7 @@ def _keys(column: pd.Series) -> dict[tuple[str, ...], str]:
 
 def _cuts(names: Sequence[str]) -> Iterator[list[tuple[str, ...]]]:
     """Each way to take words off the names' ends that leaves all of them different."""
-    bare = [re.split(r"[/\\]", name)[-1] for name in names]
-    for forms in [names] if bare == list(names) else [names, bare]:
+    for forms in _forms(names):
         words = list(map(_words, forms))
         reach = range(min(max(map(len, words)), _MOST_WORDS))
         parts = [slice(start, -end or None) for start, end in product(reach, reach) if start + end in reach]
@@ -50,6 +49,14 @@ def _cuts(names: Sequence[str]) -> Iterator[list[tuple[str, ...]]]:
             cut = [own[part] for own in words]
             if len(set(cut)) == len(cut):
                 yield cut
+
+
+def _forms(names: Sequence[str]) -> list[tuple[str, ...]]:
+    """Also without folders, and without an ending that no gap sets off, as in `lib1Aligned.bam`."""
+    bare = tuple(re.split(r"[/\\]", name)[-1] for name in names)
+    endings = re.findall(r"(?<=[^\W_])(?=([A-Z][a-z]{3}.*))", bare[0])
+    shortened = [tuple(name.removesuffix(ending) for name in bare) for ending in endings]
+    return list(dict.fromkeys([tuple(names), bare, *shortened]))
 
 
 def _words(name: str) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """Numbers that stand for a missing value, and numbers too large to be measurements."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -9,7 +11,7 @@ from pathsieve.readers.cells import R_INTEGER_NA
 from pathsieve_tools.import_data.request import Request
 
 _NEGATIVE_CODES = (R_INTEGER_NA, -99999, -9999, -999, -666, -99, -9)
-_POSITIVE_CODES = (99, 999, 9999, 99999)
+_SURVEY_CODE = re.compile(r"-?(77+|88+|9+[6-9])")
 _LARGEST = 1e18  # beyond this, squares overflow in single precision
 _LEAP = 1000  # from a value to all others
 
@@ -19,14 +21,16 @@ def refuse_codes(column: pd.Series, request: Request) -> None:
     values = column.dropna()
     for name in values.index[values.abs() > _LARGEST][:1]:
         raise UserError(f"{column.name!r} is {values[name]:g} for {name!r}. Correct it, or leave it empty.")
-    is_code = values.isin([*_NEGATIVE_CODES, *_POSITIVE_CODES])
+    whole = values[values == values.round()].unique()
+    codes = [code for code in whole if code in _NEGATIVE_CODES or _SURVEY_CODE.fullmatch(f"{code:.0f}")]
+    is_code = values.isin([*codes, *_lone_negative(values[~values.isin(codes)])])
     rest = values[~is_code]
     for code in values[is_code].unique() if rest.nunique() > 1 else ():
         if _is_apart(code, rest.min(), rest.max()) and code not in (request.not_missing or ()):
             raise UserError(
-                f"{column.name!r} is {code:g} for {(values == code).sum():,} samples, and otherwise from "
-                f"{rest.min():g} to {rest.max():g}. If that marks a missing value, add --missing={code:g}; "
-                f"if it is a real one, add --not-missing={code:g}."
+                f"{column.name!r} is {code:.0f} for {(values == code).sum():,} samples, and otherwise from "
+                f"{rest.min():g} to {rest.max():g}. If that marks a missing value, add --missing={code:.0f}; "
+                f"if it is a real one, add --not-missing={code:.0f}."
             )
 
 
@@ -58,6 +62,14 @@ def screen_values(assay: Assay, request: Request) -> None:
                 f"{assay.samples.index[row]!r}, far beyond all other values. Correct it, or leave the cell "
                 f"empty if it is missing.{if_real}"
             )
+
+
+def _lone_negative(values: pd.Series) -> list[float]:
+    """A whole number such as -1, if it is the only one below zero and a wide gap parts it from the rest."""
+    levels = np.unique(values)
+    if len(levels) < 3 or not levels[0] < 0 < levels[1] or levels[0] % 1:
+        return []
+    return [levels[0]] if 4 * levels[1] > levels[-1] - levels[1] else []
 
 
 def _is_apart(code: float, low: float, high: float) -> bool:

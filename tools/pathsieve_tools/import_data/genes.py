@@ -20,6 +20,7 @@ _ID, _SYMBOL = (
     r"ENS[A-Z]*[0-9]{9,}(?:\.[0-9]+)?(?:_PAR_Y)?",
     r"(?P<symbol>(?!ENS[A-Z]*[0-9]|PAR_Y)[A-Za-z][^|\s]*)",
 )
+_GFF_PREFIX = re.compile(r"^(?:(?:gene|transcript):|gene-(?=[A-Z].))")  # Ensembl's and NCBI's
 # A symbol that shares its cell with an id.
 _COMPOUNDS = tuple(
     map(
@@ -53,7 +54,7 @@ _DATE = re.compile(
 
 def named_by_gene(assay: Assay, platform: pd.DataFrame | None, column: str | None, request: Request) -> Assay:
     """A feature with no symbol keeps its id, and one with several counts for each of them."""
-    ids = [_plain_id(name) for name in assay.features.index]
+    ids = _plain_ids(assay.features.index)
     if changed := [(old, new) for old, new in zip(assay.features.index, ids, strict=True) if old != new]:
         request.warn(
             f"{assay.source}: shortened {len(changed):,} ids, as {changed[-1][0]!r} to {changed[-1][1]!r}."
@@ -85,9 +86,19 @@ def named_by_gene(assay: Assay, platform: pd.DataFrame | None, column: str | Non
     return replace(named, extras=replace(assay.extras, features=features))
 
 
+def _plain_ids(names: pd.Index) -> list[str]:
+    """A word that very many ids share, such as a biotype or a genome's name, is no symbol."""
+    ids = [_plain_id(name) for name in names]
+    if 10 * len(set(ids)) > names.nunique():
+        return ids
+    found = map(_ENSEMBL.search, names)
+    return [ensembl[1] if ensembl else own for ensembl, own in zip(found, ids, strict=True)]
+
+
 def _plain_id(name: str) -> str:
     if name.isalnum():
         return name
+    name = _GFF_PREFIX.sub("", name)
     if found := _FIREHOSE.fullmatch(name):
         return found[2] if found[1] == "?" else found[1]
     if found := _ENSEMBL.fullmatch(name):

@@ -14,7 +14,7 @@ from pathsieve.readers.cells import name_key
 from pathsieve.readers.names import is_tally
 from pathsieve_tools.import_data.request import Request
 
-_NO_GENE = re.compile(r"(REV|CON)__|(rev|contam|DECOY)_|ERCC-[0-9]{5}$")
+_NO_GENE = re.compile(r"(REV|CON)__|(rev|contam|DECOY)_|(ERCC-[0-9]{5}|SIRV[0-9]+|(NEG|POS)_[A-H](\(.*\))?)$")
 _FLAGS = ("reverse", "decoy", "contaminant", "potentialcontaminant", "onlyidentifiedbysite")
 
 
