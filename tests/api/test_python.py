@@ -2,6 +2,7 @@
 
 import inspect
 import pydoc
+from dataclasses import replace
 
 import anndata
 import numpy as np
@@ -12,6 +13,8 @@ from scipy import sparse
 import pathsieve as ps
 from cohorts import make_cohort
 from pathsieve import registry
+from pathsieve.api.functions import function_for
+from pathsieve.errors import UserError
 
 SETS = {"first": [f"g{j}" for j in range(6)], "second": [f"g{j}" for j in range(20, 30)]}
 
@@ -104,3 +107,18 @@ def test_mistakes_are_named_as_python_arguments(adata):
         ps.tl.prefilter(data, top=-1)
     with pytest.raises(ps.UserError, match=r"tl\.pathway_map"):
         ps.tl.ogs_screen(data)
+
+
+def test_synthetic_rows_never_come_back_as_patients(adata):
+    balanced = ps.tl.resample(ps.from_anndata(adata, outcome="y"), method="smote").to_anndata()
+    del balanced.uns["pathsieve"]  # as concatenation does
+    with pytest.raises(UserError, match=r"resample.* made up"):
+        ps.from_anndata(balanced, outcome="y")
+
+
+def test_a_folder_lists_only_the_files_that_were_made():
+    def write(context):
+        """Write a file."""
+        return {"made.txt": "text", "absent.txt": None}
+
+    assert function_for(replace(registry.tool("example"), function=write))() == {"made.txt": "text"}

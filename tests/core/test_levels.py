@@ -73,3 +73,10 @@ def test_an_unseen_ordered_level_counts_as_the_nearest():
 def test_a_level_of_one_sample_has_a_finite_effect(model):
     fitted = registry.tool("fit-model")(with_covariate("race", {"white": 119, "asian": 1}), model=model)
     assert abs(fitted.tables["coefficients"].set_index("term").at["race=asian", "coefficient"]) < 10
+
+
+def test_a_covariate_named_like_a_level_keeps_a_term_of_its_own():
+    data = with_covariate("site", {"a": 20, "b": 10})
+    design = replace(data.design, covariates=("site", "site=b"))
+    data = replace(data, samples=data.samples.assign(**{"site=b": np.arange(30.0)}), design=design)
+    assert Covariates.learn(data).names == ["site=b", "site=b (covariate)"]

@@ -62,6 +62,8 @@ def function_for(tool: Tool) -> Callable[..., Any]:
                     list(map(_opened, as_list(value))) if parameter.is_list and value else _opened(value)
                 )
         result = call(tool, [*inputs], given, **common)
+        if tool.writes == "folder":  # None stands for a file that this run does not make
+            return {name: content for name, content in result.items() if content is not None}
         return Dataset.of(result) if isinstance(result, data.Dataset) else result
 
     function.__name__ = function.__qualname__ = python_name(tool.name)

@@ -48,8 +48,11 @@ class Covariates:
                 own, joins = _level_columns(covariate, values)
                 columns += own
                 notes += joins
+        taken = set()
         for column in columns:  # terms are found by name, and a protein may well be a covariate too
-            column["name"] += " (covariate)" if column["name"] in train.features.index else ""
+            while column["name"] in taken or column["name"] in train.features.index:
+                column["name"] += " (covariate)"
+            taken.add(column["name"])
         return cls(columns, tuple(notes))
 
     @property

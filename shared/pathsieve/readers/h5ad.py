@@ -47,6 +47,11 @@ def annotated_samples(adata: Any, source: str) -> tuple[pd.DataFrame, tuple[str,
             f"{source} is already a pathsieve dataset. Give it straight to the next command, "
             "or import the tables that `export` writes from it."
         )
+    if {"synthetic", "parents"} <= set(adata.obs) and adata.obs["synthetic"].eq(True).any():
+        raise UserError(
+            f"{source} holds rows that `resample` made up, which would count as patients. "
+            "Start from the file as it was before that step."
+        )
     return _as_text(adata.obs), _coded(adata.obs)
 
 

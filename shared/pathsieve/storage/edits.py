@@ -12,7 +12,7 @@ from pathsieve.data import Dataset
 from pathsieve.errors import UserError, examples
 
 _MARKS = {"obs": ("synthetic", "excluded"), "var": ("eligible", "candidate", "selected")}
-_AFRESH = "Bring it in afresh with `pathsieve import --expression`"
+_REMEDY = "Make the edit again and keep that"
 
 
 def fingerprints(data: Dataset) -> dict[str, str]:
@@ -38,7 +38,7 @@ def require_parts(adata: AnnData, layout: Mapping[str, Any], source: str) -> Non
         lost += ["raw"] * (adata.raw is None or "eligible" not in adata.raw.var)
     if lost:
         raise UserError(
-            f"{source} was edited, and has lost {', '.join(lost)}. {_AFRESH}, or if you concatenated files, "
+            f"{source} was edited, and has lost {', '.join(lost)}. {_REMEDY}; if you concatenate files, "
             "do so with merge='same'."
         )
     for what, names in (("samples", adata.obs_names), ("features", adata.var_names)):
@@ -58,7 +58,7 @@ def _problem(data: Dataset, expected: Mapping[str, str]) -> str:
     if lost := [
         name for name in (*outcome, design.group, *design.covariates) if name and name not in samples
     ]:
-        return f"has lost the sample column {examples(lost)}, which its design uses. {_AFRESH}."
+        return f"has lost the sample column {examples(lost)}, which its design uses. {_REMEDY}."
     found = fingerprints(data)
     if changed := next((what for what in expected if found.get(what) != expected[what]), None):
         return (
