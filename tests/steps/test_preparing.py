@@ -60,3 +60,15 @@ def test_categories_are_one_hot_and_rare_levels_stay_apart():
     assert coding.names == ["age", "sex=asian", "sex=black", "sex=other"]
     assert coding.encode(data)[:, 1:].sum(axis=0).tolist() == [4, 23, 3]
     assert coding.references["sex=black"] == "white"
+
+
+def test_an_assay_that_one_class_often_lacks_makes_no_difference_between_the_classes():
+    data = make_cohort(samples=120, features=400)
+    values = data.values()
+    values[:, 200:] = np.random.default_rng(0).lognormal(0, 0.6, (120, 200))
+    lacking = np.flatnonzero(data.y == 0)[10:]
+    values[lacking, 200:] = np.nan
+    features = data.features.assign(assay=np.repeat(["expression", "protein"], 200))
+    protein = impute(replace(data.with_values(values), features=features)).values()[:, 200:]
+    np.testing.assert_allclose(protein[lacking[0]], np.nanmean(values[:, 200:], axis=0))
+    assert abs(protein[data.y == 1].mean() - protein[data.y == 0].mean()) < 0.02

@@ -40,7 +40,8 @@ def impute(
     """Fill gaps in covariates and features.
 
     A missing feature value becomes that feature's training median, and a missing genotype the mean
-    dosage. The outcome is never used, and no sample is dropped.
+    dosage. An assay that some samples lack altogether is filled with its means. The outcome is never
+    used, and no sample is dropped.
     """
     from pathsieve.errors import examples
     from pathsieve.steps import Learned
@@ -48,6 +49,7 @@ def impute(
 
     real = train.real
     fill, feature_gaps = typical.feature_values(real.matrix)
+    fill = typical.with_assay_means(fill, real)
     if (empty := real.features.index[feature_gaps == len(real.samples)]).size:
         context.warn(f"No training sample has a value for {examples(empty)}; they are set to 0.")
     state: dict[str, Any] = {"features": fill, "covariates": typical.covariate_values(real), "boosted": []}

@@ -9,6 +9,7 @@ import pandas as pd
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Dataset, Matrix
 from pathsieve.errors import UserError
+from pathsieve.stats.moments import present_moments
 
 
 def feature_values(matrix: Matrix) -> tuple[Floats, Ints]:
@@ -27,6 +28,22 @@ def feature_values(matrix: Matrix) -> tuple[Floats, Ints]:
             each = np.arange(len(columns))
             typical[columns] = (ordered[each, (count - 1) // 2] + ordered[each, count // 2]) / 2
     return np.nan_to_num(typical), matrix.shape[0] - present
+
+
+def with_assay_means(typical: Floats, train: Dataset) -> Floats:
+    """An assay that some samples lack gets its means.
+
+    Medians of skewed values would put those samples to one side in every feature at once, which a test
+    of pathways takes for a difference if one class lacks the assay more often.
+    """
+    for assay in list(train.assays.values())[1:]:
+        means, is_lacking = typical.copy(), np.ones(len(train.samples), dtype=bool)
+        for columns, block in train.matrix.blocks(assay):
+            is_lacking &= np.isnan(block).all(axis=1)
+            means[columns] = np.nan_to_num(present_moments(block)[1])
+        if is_lacking.any():
+            typical = means
+    return typical
 
 
 def covariate_values(train: Dataset) -> list[tuple[str, Any]]:
