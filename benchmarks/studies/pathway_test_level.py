@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
 from benchmarks.harness import cohort, data
@@ -42,14 +43,13 @@ def rejections(base: Dataset, kind: str, rng: np.random.Generator) -> list[float
         for signal in (covariates, covariates + pathway)
     )
     columns = [null["pathways"][name] for name in ("p_value", "mixed_p", "competitive_p")]
-    columns += [
-        null["genes"]["p_value"],
-        *(each["pathway-interactions"]["p_value"] for each in (null, additive)),
-    ]
+    columns.append(null["genes"]["p_value"])
+    untested = pd.DataFrame({"p_value": []})  # with a warning, which says why
+    columns += [each.get("pathway-interactions", untested)["p_value"] for each in (null, additive)]
     return [(column.dropna() < 0.05).mean() for column in columns]
 
 
-def main(replicates: int = 60) -> None:
+def main(replicates: int = 50) -> None:
     rng = np.random.default_rng()
     heads = "cohort | outcome | p_value | mixed_p | competitive_p | genes | interactions | with a main effect"
     print(f"| {heads} |\n" + "| --- " * 8 + "|")
@@ -57,10 +57,9 @@ def main(replicates: int = 60) -> None:
         base = registry.tool("impute")(cohort(folder, outcome=outcome, covariates=covariates))
         base = registry.tool("pathway-map")(base, gene_sets=data("genesets", "go_cc.gmt"))
         for kind in KINDS:
-            rates = np.array([rejections(base, kind, rng) for _ in range(replicates)])
-            errors = rates.std(axis=0, ddof=1) / np.sqrt(replicates)
+            rates = pd.DataFrame([rejections(base, kind, rng) for _ in range(replicates)])
             cells = [
-                f"{rate:.1%} ± {error:.1%}" for rate, error in zip(rates.mean(axis=0), errors, strict=True)
+                f"{rate:.1%} ± {error:.1%}" for rate, error in zip(rates.mean(), rates.sem(), strict=True)
             ]
             print(f"| {name} | {kind} | {' | '.join(cells)} |", flush=True)
 

@@ -228,3 +228,16 @@ def test_each_of_many_classes_is_set_against_the_rest():
         assert many.tables[name].iloc[:, 0].unique().tolist() == ["a", "b", "case"]
         found = many.tables[name].query("`class` == 'case'").drop(columns="class").reset_index(drop=True)
         pd.testing.assert_frame_equal(found, expected)
+
+
+@pytest.mark.parametrize("places", [[0, 1, 3, 4], [0, 1, 2, 3]])
+def test_a_rare_level_of_early_deaths_is_adjusted_for_and_given_no_interaction(places):
+    data = make_cohort("survival", samples=500, effect=0.3)
+    rare = np.isin(data.y[:, 0].argsort().argsort(), places)
+    samples = data.samples.assign(rare=1.0 * rare, event=np.where(rare, 1.0, data.y[:, 1]))
+    result = run(
+        "pathway-test",
+        replace(data, samples=samples, design=replace(data.design, covariates=("age", "rare"))),
+    )
+    assert not result.steps[-1].warnings and result.tables["pathways"]["pathway"][0] == "set0"
+    assert set(result.tables["pathway-interactions"]["covariate"]) == {"age"}

@@ -12,6 +12,7 @@ from pathsieve.stats.gram import DOUBLE_NOISE, gram_factor, gram_of
 
 _MAX_ITERATIONS = 100
 _MAX_HALVINGS = 20
+_FIRST_REACH = 5.0  # of a step, in log odds or log hazard
 # A wider random effect is decomposed only once, at weights that were found from sketches of it.
 _WIDEST_DECOMPOSED = 2000
 
@@ -71,7 +72,8 @@ def fit_likelihood(likelihood: Likelihood, y: Floats, covariates: Floats, factor
     if factor is None:
         factor = np.empty((len(y), 0))
     predictor, effects = likelihood.start(y), np.zeros(factor.shape[1])
-    tolerance = 1e-4 if factor.size else 1e-14
+    # Tight enough to carry a separated sample past log odds of 20, but not to 38, where rounding rules.
+    tolerance = 1e-4 if factor.size else 1e-11
 
     state = likelihood.at(y, predictor)
     total = len(y) * float(y.var()) if free_scale else state.deviance
@@ -87,7 +89,9 @@ def fit_likelihood(likelihood: Likelihood, y: Floats, covariates: Floats, factor
             break
         # Newton's step overshoots when a class is rare, so halve it until the penalised deviance falls.
         before = state.deviance + step.penalty(effects)
-        for fraction in 0.5 ** np.arange(_MAX_HALVINGS):
+        # Far out the deviance is flat, and a leap that lowers it could never find its way back.
+        longest = min(max(_FIRST_REACH, np.ptp(predictor)) / np.abs(move).max(), 1.0)
+        for fraction in longest * 0.5 ** np.arange(_MAX_HALVINGS):
             state = likelihood.at(y, predictor + fraction * move)
             if state.deviance + step.penalty(effects + fraction * effects_move) <= before + 1e-9:
                 break

@@ -14,6 +14,7 @@ from pathsieve_tools.pathway_test.genes import Genes
 from pathsieve_tools.pathway_test.pathways import TestedPathways, directions
 
 _MAIN_EFFECT_AXES = 100
+_FEWEST_FOR_A_SLOPE = 10  # samples, in a level of a covariate
 
 
 def interactions_table(data: Dataset, genes: Genes, pathways: TestedPathways) -> pd.DataFrame:
@@ -24,9 +25,10 @@ def interactions_table(data: Dataset, genes: Genes, pathways: TestedPathways) ->
     """
     independent = independent_samples(data)
     coding = Covariates.learn(independent)
-    if not coding.columns:
-        raise UntestableError("no covariate varies")
     null = fit_covariates(independent, coding)
+    tested = [i for i, column in enumerate(null.covariates.T) if _spread_widely(column)]
+    if not tested:
+        raise UntestableError(f"no covariate sets {_FEWEST_FOR_A_SLOPE} samples apart from the rest")
     rows = data.samples.index.get_indexer(null.data.samples.index)
     null = null.with_main_effects(_main_effects(genes.standardized)[rows])
     null.require_overlap()
@@ -39,14 +41,14 @@ def interactions_table(data: Dataset, genes: Genes, pathways: TestedPathways) ->
         dispersion = np.square(residuals).sum(axis=0) / (model.residuals @ model.residuals - 1)
     each = [
         product_scores(without(model.whiten(scores * factor[:, None]), own), residuals, dispersion)
-        for factor in standardized(null.covariates).T
+        for factor in standardized(null.covariates[:, tested]).T
     ]
     z = np.column_stack(each).ravel()
     log_p = log_two_sided(z)
     table = pd.DataFrame(
         {
             "pathway": np.repeat(np.array(pathways.names, object), len(each)),
-            "covariate": np.tile(np.array(coding.names, object), len(pathways.names)),
+            "covariate": np.tile(np.array(coding.names, object)[tested], len(pathways.names)),
             "direction": directions(z),
             "statistic": z,
             "p_value": from_log(log_p),
@@ -54,6 +56,10 @@ def interactions_table(data: Dataset, genes: Genes, pathways: TestedPathways) ->
         }
     )
     return table.iloc[np.argsort(log_p, kind="stable")].reset_index(drop=True)
+
+
+def _spread_widely(column: Floats) -> bool:
+    return len(column) - np.unique(column, return_counts=True)[1].max() >= _FEWEST_FOR_A_SLOPE
 
 
 def _main_effects(genes: Floats) -> Floats:
