@@ -10,6 +10,7 @@ from pathsieve import registry
 from pathsieve.base.context import Context
 from pathsieve.data import Design, GeneSets
 from pathsieve.folds import inner_folds
+from pathsieve.modeling import screening
 
 
 def run(tool, data, **options):
@@ -85,3 +86,18 @@ def test_the_screen_keeps_earlier_tests_beside_its_selection():
         each.tables["pathways"].set_index("pathway") for each in (tested, run("ogs-screen", tested))
     )
     assert after["p_value"].to_dict() == before["p_value"].to_dict() and after["selected"]["set0"]
+
+
+def test_a_large_cohort_is_validated_on_a_few_of_its_folds(monkeypatch):
+    counts, cross_validate = [], screening.cross_validate
+
+    def counting(design, y, kind, folds, **options):
+        counts.append(len(folds))
+        return cross_validate(design, y, kind, folds, **options)
+
+    monkeypatch.setattr(screening, "cross_validate", counting)
+    data = make_cohort("continuous", samples=3000, features=17)
+    assert [selected(run("ogs-screen", data, form=form))[0] for form in ("standard", "published")] == [
+        "set0"
+    ] * 2
+    assert counts == [3, 10]

@@ -1,5 +1,6 @@
 """Select pathways by the overlapping group penalty, chosen by cross-validation."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -7,19 +8,22 @@ import numpy as np
 import pandas as pd
 
 from pathsieve.base import memory
-from pathsieve.base.arrays import Floats
 from pathsieve.base.context import Context
 from pathsieve.data import Covariates, Dataset, Pathways
 from pathsieve.errors import UserError
 from pathsieve.folds import inner_folds
+from pathsieve.folds.outer import most_folds
 from pathsieve.modeling.each_class import against_rest, contrasted_classes, stacked
 from pathsieve.modeling.pathway_tables import with_earlier_results
 from pathsieve.modeling.screen_layout import Layout, LayoutWithMeans, whole_pathways
-from pathsieve.solvers import cross_validate, fit_path
+from pathsieve.outcomes import Outcome
+from pathsieve.solvers import Tuning, cross_validate, fit_path
 from pathsieve.steps import Learned
 
 # The best of many penalties beats the empty model by a little in about 4 of 10 runs on noise.
 _LEAST_GAIN = 2.0  # in held-out deviance: the price of one parameter
+_ENOUGH_HELD_OUT = 750  # of the scarcest sort of sample: the rarer class, or those with an event
+_FEWEST_FOLDS = 3
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,8 @@ class Screen:
             context.warn(
                 f"There are too few samples of one kind for {self.folds} folds, so {len(parts)} are used."
             )
+        if not self._is_published:
+            parts = _enough_folds(parts)
         builders = [partial(layout.fold, against_rest(part, label), design) for part in parts]
         tuning = cross_validate(
             design, fitting.y, fitting.kind, builders, threads=context.threads, progress=context.progress
@@ -119,7 +125,7 @@ class Screen:
         if doubt := tuning.doubt():
             context.warn(doubt)
         best, path = tuning.choose(self.rule), tuning.path
-        if not self._is_published and _deviance_gained(tuning.errors, self.train) < _LEAST_GAIN:
+        if not self._is_published and _deviance_gained(tuning, self.train.kind) < _LEAST_GAIN:
             best = 0
         strengths = layout.strengths(path)
         curve = pd.DataFrame(
@@ -159,10 +165,17 @@ class Screen:
         )
 
 
-def _deviance_gained(errors: Floats, train: Dataset) -> float:
+def _enough_folds(parts: list[Dataset]) -> list[Dataset]:
+    """On a large cohort, a few of the folds validate on enough samples to place the penalty."""
+    scarcest = most_folds(parts[0].held_out)[0]
+    return parts[: max(math.ceil(_ENOUGH_HELD_OUT / max(scarcest, 1)), _FEWEST_FOLDS)]
+
+
+def _deviance_gained(tuning: Tuning, kind: Outcome) -> float:
     """By the best penalty over the first, at which nothing is selected."""
-    gain = (errors[0] - errors.min()) * len(train.real.samples)
-    return gain / (errors[0] or 1.0) if train.kind.has_free_scale else gain
+    errors = tuning.errors
+    gain = (errors[0] - errors.min()) * sum(map(len, tuning.predictors))
+    return gain / (errors[0] or 1.0) if kind.has_free_scale else gain
 
 
 def _key(label: str) -> str:
