@@ -53,7 +53,7 @@ def simulated(base: Dataset, kind: str, interaction: float, seed: int) -> tuple[
 
 def tested(dataset: Dataset, steps: tuple[str, ...] = (), **options: str):
     for name in steps:
-        dataset = registry.tool(name)(dataset, threads=1)
+        dataset = registry.tool(name)(dataset, threads=1, form="published")
     return registry.tool("skat-test")(dataset, threads=1, **options).tables["set-tests"].set_index("set")
 
 
@@ -75,7 +75,7 @@ def main(replicates: int = 30) -> None:
     for kind, chains in STEPS.items():
         nulls = [simulated(base, kind, 0.0, seed)[0] for seed in range(replicates)]
         for steps in chains:
-            what = "after " + ", ".join(steps) if steps else "all sets"
+            what = "after the published screen" if steps else "all sets"
             row(kind, what, [tested(dataset, steps) for dataset in nulls])
         row(kind, "`--null covariates`", [tested(dataset, null="covariates") for dataset in nulls])
         cases = [simulated(base, kind, 0.75, 1000 + seed) for seed in range(replicates)]
