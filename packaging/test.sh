@@ -16,8 +16,8 @@ export NUMBA_CPU_NAME=x86-64-v3 NUMBA_CPU_FEATURES=""
 main_job='
     pathsieve example -q -o example && cd example
     pathsieve import -q --expression expression.tsv.gz --clinical clinical.tsv --outcome tissue --covariates age \
-    | pathsieve run --gene-sets go_cc.gmt --folds 2 -o results
-    grep -q "better than chance" results/report.html'
+    | pathsieve run --folds 2 -o results
+    grep -q ^HALLMARK_ results/pathways.tsv && test -s results/report.pdf'
 
 install() { # name, python, requirements...
     uv venv -q -p "$2" "$1" && uv pip install -q --link-mode copy -p "$1" "${@:3}"

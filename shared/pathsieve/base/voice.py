@@ -8,7 +8,7 @@ from typing import Literal
 
 from pathsieve.errors import UserError
 
-# A receipt says where the output went, and advice what to do with it.
+# A receipt is about the job, such as where its output went. Advice says what to do with the result.
 Tone = Literal["result", "receipt", "advice", "warning", "error"]
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +64,7 @@ def run_command(
             _write_standard_output(to_content(result()))
     elif tool.writes == "folder":
         folder = ResultsFolder(output, tool.name)
-        with folder.claimed():
+        with folder.claimed(), _telling_of_compilation(tool, context):
             if tool.reads != "nothing":  # before the work, as far as the names are known
                 folder.refuse_users_files(tool.outputs)
             _write_folder(folder, result(), permitted, context)
@@ -82,6 +82,27 @@ def _run(tool: Tool, sources: list[Path], options: dict[str, Any], context: Cont
         for path in sources
     ]
     return run_tool(tool, inputs, options, context)
+
+
+def _telling_of_compilation(tool: Tool, context: Context) -> AbstractContextManager[object]:
+    """Without a word, the first whole analysis after an install would seem to hang."""
+    if tool.reads == "nothing" or context.shows != "everything":
+        return nullcontext()
+    from numba.core import event
+
+    voice = current_voice()  # a worker thread has none of its own
+
+    class Herald(event.Listener):
+        has_spoken = False
+
+        def on_start(self, _: event.Event) -> None:
+            if not self.has_spoken:
+                self.has_spoken = True
+                voice.tell(tool.name, "receipt", "compiling numerical code; later runs will be faster")
+
+        def on_end(self, _: event.Event) -> None: ...
+
+    return event.install_listener("numba:compile", Herald())
 
 
 def _warn_of_ignored(tool: Tool, given: dict[str, Any], options: dict[str, Any], context: Context) -> None:
