@@ -23,13 +23,13 @@ class Galaxy:
     def get(self, path):
         return self.page.request.get(self.url + path).json()
 
-    def upload(self, file):
-        target = {
-            "destination": {"type": "hdas"},
-            "elements": [{"src": "files", "name": file, "ext": "auto"}],
-        }
-        content = {"name": file, "mimeType": "application/octet-stream", "buffer": (DATA / file).read_bytes()}
-        fields = {"history_id": self.history, "targets": json.dumps([target]), "files_0|file_data": content}
+    def upload(self, *files):
+        elements = [{"src": "files", "name": file, "ext": "auto"} for file in files]
+        targets = [{"destination": {"type": "hdas"}, "elements": elements}]
+        fields = {"history_id": self.history, "targets": json.dumps(targets)}
+        for number, file in enumerate(files):
+            content = {"name": file, "mimeType": "text/plain", "buffer": (DATA / file).read_bytes()}
+            fields[f"files_{number}|file_data"] = content
         assert self.page.request.post(f"{self.url}/api/tools/fetch", multipart=fields).ok
 
     def results(self):
@@ -92,8 +92,7 @@ def analyse(galaxy, field, column):
 
 
 def click_through(galaxy):
-    for name in ("expression.tsv.gz", "other_expression.tsv.gz", "clinical.tsv"):
-        galaxy.upload(name)
+    galaxy.upload("expression.tsv.gz", "other_expression.tsv.gz", "clinical.tsv")
     galaxy.results()
 
     mistake = analyse(galaxy, "time", "age")[0]

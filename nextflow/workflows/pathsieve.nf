@@ -73,7 +73,7 @@ def optionsOf(analysis) {
 
 // A task that may read any file that the recipes name.
 def comparing(analysis, id, cohort, options) {
-    return taskInput(metaOf(analysis, id), [cohort], options, filesIn([analysis.grid, analysis.comparison.recipe_files]))
+    return taskInput(metaOf(analysis, id), [cohort], options, filesIn([analysis.grid, analysis.comparison.subMap(['recipe', 'recipe_files'])]))
 }
 
 // PLINK's .bed and .pgen files are read with the files beside them.
