@@ -122,6 +122,7 @@ def click_through(galaxy):
     galaxy.view(table, "predictions")
     assert (table["state"], table["name"][:20]) == ("ok", "Table of predictions")
     assert "\ttumor\t" in galaxy.content(table)
+    assert galaxy.content(table).count("fit-model") <= 1
 
 
 if __name__ == "__main__":

@@ -179,6 +179,16 @@ def test_a_table_is_cut_to_what_can_be_read():
     assert to_tsv(readable(table)) == b"time\tp\todds\n12345.5\t3.333e-31\t33333\n3\t\t0.6667\n"
 
 
+def test_long_text_goes_last_and_a_recipe_is_spelled_once():
+    genes = ", ".join(["SCN7A"] * 6)
+    table = pd.DataFrame(
+        {"recipe": ["a", "a", "b"], "size": 6, "genes": genes, "p": 1, "steps": ["x", "x", "y"]}
+    )
+    shown = readable(table).fillna("")
+    assert list(shown) == ["recipe", "size", "p", "genes", "steps"]
+    assert (list(shown["steps"]), shown["genes"][0]) == (["x", "", "y"], "SCN7A," * 5 + "SCN7A")
+
+
 def test_a_recipe_cannot_read_the_servers_files(wrapper, submit, wrappers_folder):
     recipe = f"pathway-map --gene-sets '{wrappers_folder}/test-data/go_cc.gmt' | fit-model"
     wrapper = wrapper("cross-validate")

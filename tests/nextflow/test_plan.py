@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from cohorts import make_cohort
-from pathsieve import registry
+from pathsieve import recipes, registry
 from pathsieve.base.context import Context
 from pathsieve.comparison.collect import collected
 from pathsieve.comparison.plan import comparison_for
@@ -47,9 +47,16 @@ def test_more_recipes_and_repeats_leave_the_earlier_tasks_as_they_were(cohort):
 
 def test_the_grid_spells_each_steps_options_and_samples_only_classes():
     grid = {"prefilter": json.dumps({"exclude": ["it's, odd"]}), "skip_skat_test": True}
-    assert plan(make_cohort("continuous"), grid)["gather"]["steps"] == [
-        """impute | prefilter --exclude 'it'"'"'s\\, odd' | pathway-map | ogs-screen | fit-model --model ridge"""
+    [recipe] = plan(make_cohort("continuous"), grid)["gather"]["steps"]
+    [steps] = recipes.parse(recipe)
+    assert [step.tool.name for step in steps] == [
+        "impute",
+        "prefilter",
+        "pathway-map",
+        "ogs-screen",
+        "fit-model",
     ]
+    assert steps[1].options["exclude"] == ["it's, odd"]
 
 
 def test_a_recipe_that_cannot_apply_stops_the_plan(cohort):

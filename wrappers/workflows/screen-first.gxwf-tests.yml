@@ -10,7 +10,7 @@
     Metrics:
       asserts:
         - {that: has_text_matching, expression: 'pathway-map --gene-sets \S+ \| ogs-screen.* \| resample'}
-        - {that: has_text_matching, expression: 'resample.*\troc_auc\t(0\.[89]|1)'}
+        - {that: has_text_matching, expression: '\n(?!baseline)[^\t]+\troc_auc\t(0\.[89]|1)'}
     Coefficients:
       asserts:
         - {that: has_text, text: '$HOME; echo `a` | b'}

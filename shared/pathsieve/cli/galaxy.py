@@ -38,15 +38,17 @@ def form_options(tool: Tool, form: Path) -> tuple[dict[str, Any], frozenset[Path
 
 def presented(tool: Tool, result: Any, context: Context) -> Any:
     """The result as a history should get it: tables that are easy to read, and what to do next."""
+    from pathsieve.comparison.names import with_short_names
     from pathsieve.results.tables import table_names, table_of
     from pathsieve.storage.tsv import to_tsv
 
     if advice := tool.then or (_AFTER_A_STEP if tool.is_step else ""):
         current_voice().tell(tool.name, "advice", advice)
     if tool.shows_table and context.output:
-        is_there = tool.shows_table in table_names(result)
-        table = _readable(table_of(result, tool.shows_table) if is_there else None, tool)
-        write_file(context.output.with_name(TABLE_FILE), [to_tsv(table)])
+        table = table_of(result, tool.shows_table) if tool.shows_table in table_names(result) else None
+        if table is not None and "fits" in result.tables:
+            table = with_short_names(table, result.tables["fits"])
+        write_file(context.output.with_name(TABLE_FILE), [to_tsv(_readable(table, tool))])
     if tool.writes == "folder":
         promised = dict.fromkeys(name for name in tool.outputs if re.fullmatch(r"[^*]+\.tsv", name))
         return {name: _readable(item, tool) for name, item in (promised | result).items()}
