@@ -40,11 +40,11 @@ def mixed_log_p(
         if estimated_variance and mean:
             # Residuals of a fixed length vary less than the mixture says, the more so the larger the set.
             kept = (freedom - mean**2 / (eigenvalues @ eigenvalues)) / (freedom + 2)
-            statistic = mean + (statistic - mean) / np.sqrt(max(kept, 0.01))
+            statistic = mean + (statistic - mean) / np.sqrt(np.maximum(kept, 0.01))
         return log_tail(eigenvalues, np.array([statistic]))[0]
 
     batches = np.array_split(np.arange(len(sets)), 4 * threads)
-    return np.concatenate(thread_map(lambda batch: [test(sets[i]) for i in batch], batches, threads))
+    return np.concatenate(thread_map(lambda batch: [test(sets[i]) for i in batch.tolist()], batches, threads))
 
 
 def _spectrum(gram: Floats) -> Floats:
@@ -59,7 +59,7 @@ def _spectrum(gram: Floats) -> Floats:
     for _ in range(2):
         basis = np.linalg.qr(gram @ basis)[0]
     leading = mixture_weights(basis.T @ gram @ basis)
-    rest, rest_squares = total - leading.sum(), squares - leading @ leading
+    rest, rest_squares = total - float(leading.sum()), squares - float(leading @ leading)
     if rest <= 1e-4 * total or rest_squares <= 1e-6 * squares:
         return mixture_weights(gram)
     count, odd = divmod(rest, size := min(rest_squares / rest, rest))

@@ -45,7 +45,8 @@ def tested_genes(contrast: Contrast, *, keep_values: bool) -> Genes:
         values /= deviations
         left = contrast.whiten(values)
         if not (varies := np.einsum("ij,ij->j", left, left) > 1e-9).all():
-            part, deviations, values, left = (each[..., varies] for each in (part, deviations, values, left))
+            part, deviations = part[varies], deviations[varies]
+            values, left = values[:, varies], left[:, varies]
         if keep_values:
             standardized[count : count + len(part)], whitened[count : count + len(part)] = values.T, left.T
         columns.append(part)
@@ -56,7 +57,7 @@ def tested_genes(contrast: Contrast, *, keep_values: bool) -> Genes:
         raise UntestableError("no feature varies")
 
     tested = np.concatenate(columns)
-    assays = [np.flatnonzero(np.isin(tested, own)) for own in data.assays.values()]
+    assays: list[Ints] = [np.flatnonzero(np.isin(tested, own)) for own in data.assays.values()]
     estimates = contrast.estimates(np.hstack(regressed), np.concatenate(spreads), assays)
     z = np.nan_to_num(-np.sign(estimates.statistics) * ndtri_exp(estimates.log_p() - np.log(2)))
     table = estimates.table()

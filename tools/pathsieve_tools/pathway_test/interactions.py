@@ -59,7 +59,7 @@ def interactions_table(data: Dataset, genes: Genes, pathways: TestedPathways) ->
 
 
 def _spread_widely(column: Floats) -> bool:
-    return len(column) - np.unique(column, return_counts=True)[1].max() >= _FEWEST_FOR_A_SLOPE
+    return len(column) - int(np.unique(column, return_counts=True)[1].max()) >= _FEWEST_FOR_A_SLOPE
 
 
 def _main_effects(genes: Floats) -> Floats:
