@@ -64,14 +64,14 @@ class _Recipe(BaseEstimator):
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         values, samples, features = self._tables(X, reset=True)
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        check_consistent_length(values, y, groups)
-        samples[_OUTCOME], design = self._outcome(y)
+        target = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+        check_consistent_length(values, target, groups)
+        samples[_OUTCOME], design = self._outcome(target)
         design = replace(design, covariates=tuple(self.covariates or ()))
         if groups is not None:
             samples[_GROUP], design = np.asarray(groups), replace(design, group=_GROUP)
         with _as_value_errors():
-            data = Dataset.create(values, samples, features, design)
+            data = Dataset.of(Dataset.create(values, samples, features, design))
             for step in self._recipe_for(data):
                 seed = self.seed if step.seed is None else step.seed
                 data = call(step.tool, [data], step.options, seed, self.threads)

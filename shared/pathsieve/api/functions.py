@@ -20,7 +20,7 @@ from pathsieve.declarations.options import Parameter, as_list
 from pathsieve.declarations.wording import PYTHON
 from pathsieve.declare import Tool
 
-_TYPES = {
+_TYPES: dict[str, list[Any]] = {
     "flag": [bool],
     "integer": [int],
     "number": [float],
@@ -92,7 +92,9 @@ def _arguments(tool: Tool) -> Iterator[inspect.Parameter]:
 
 
 def _type_of(parameter: Parameter, default: Any) -> Any:
-    types: list[Any] = [*_TYPES[parameter.kind], *[dict[str, Any]] * bool(parameter.option.from_python)]
+    types: list[Any] = [*_TYPES[parameter.kind]]
+    if parameter.option.from_python:
+        types.append(dict[str, Any])
     if parameter.words:
         types.append(Literal[parameter.words])
     one = reduce(operator.or_, types)
