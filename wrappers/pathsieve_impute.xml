@@ -51,7 +51,8 @@ pathsieve impute
 Fill gaps in covariates and features.
 
 A missing feature value becomes that feature's training median, and a missing genotype the mean
-dosage. The outcome is never used, and no sample is dropped.
+dosage. An assay that some samples lack altogether is filled with its means. The outcome is never
+used, and no sample is dropped.
 
 **Output**
 

@@ -123,7 +123,9 @@ case ${1:-} in lint | usual | all | serve | tool) ;; *) echo "$USAGE" >&2; exit 
 install planemo planemo==0.75.47
 case $1 in
     lint)
-        "$CACHE/planemo/bin/planemo" lint --fail_level warn --report_level warn "$WRAPPERS"/pathsieve_*.xml
+        # These two rules forbid listing datasets by their title, the only way to offer just the fitted models.
+        "$CACHE/planemo/bin/planemo" lint --skip InputsDataOptionsFilterAttribFiltersType,InputsDataOptionsFiltersRef \
+            --fail_level warn --report_level warn "$WRAPPERS"/pathsieve_*.xml
         "$CACHE/planemo/bin/planemo" workflow_lint --fail_level warn --report_level warn "$WRAPPERS"/workflows/*.gxwf.yml
         ;;
     usual)

@@ -483,7 +483,8 @@ def impute(data: Dataset | AnnData, *, method: Literal['median', 'boosting'] = '
     r"""Fill gaps in covariates and features.
 
     A missing feature value becomes that feature's training median, and a missing genotype the mean
-    dosage. The outcome is never used, and no sample is dropped.
+    dosage. An assay that some samples lack altogether is filled with its means. The outcome is never
+    used, and no sample is dropped.
 
     Parameters
     ----------

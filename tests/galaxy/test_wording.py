@@ -27,7 +27,7 @@ def sentences_in(node):
     """Every text of a module that reads as a sentence, but docstrings and examples."""
     if isinstance(node, ast.JoinedStr | ast.Constant):
         parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-        text = "".join(str(part.value) if isinstance(part, ast.Constant) else "1" for part in parts)
+        text = "".join(str(part.value) if isinstance(part, ast.Constant) else "X" for part in parts)
         if " " in text and text.partition(" ")[0] not in registry.names(registry.TOOLS):
             yield text
     elif getattr(node, "arg", "") != "example" and not is_docstring(node):

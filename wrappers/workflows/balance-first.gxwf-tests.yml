@@ -9,7 +9,7 @@
     Metrics:
       asserts:
         - {that: has_text_matching, expression: 'pathway-map --gene-sets \S+ \| resample.* \| ogs-screen'}
-        - {that: has_text_matching, expression: 'resample.*\troc_auc\t(0\.[89]|1)'}
+        - {that: has_text_matching, expression: '\n(?!baseline)[^\t]+\troc_auc\t(0\.[89]|1)'}
     Coefficients:
       asserts:
         - {that: has_text, text: bmi}

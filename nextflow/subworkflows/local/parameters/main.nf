@@ -22,9 +22,9 @@ def checkedAnalyses(given, schema) {
 
 // The filled cells of each row, by the row's name.
 def sheetRows(sheet, sharedByAll, problems) {
-    def text = sheet.getText('UTF-8').replace('\uFEFF', '')
-    def rows = text.splitCsv(header: true, quote: '"', strip: true, sep: sheet.extension == 'csv' ? ',' : '\t')
-        .collect { row -> row.findAll { _column, cell -> cell } }
+    def rows = sheet
+        .splitCsv(header: true, quote: '"', strip: true, charset: 'UTF-8', sep: sheet.extension == 'csv' ? ',' : '\t')
+        .collect { row -> row.findAll { _column, cell -> cell }.collectEntries { column, cell -> [column.replace('\uFEFF', ''), cell] } }
         .findAll()
     def names = rows.collect { row -> row.name ?: '' }
     if (!rows || names.any { name -> !(name ==~ /\w[\w-]*/) || name == 'pipeline_info' || names.count(name) > 1 }) {
