@@ -59,7 +59,7 @@ def preset(name: str, data: Dataset, sets_are_given: bool) -> tuple[Recipe, list
     choices, notes = (_PAPERS[name], []) if name in _PAPERS else _default(data, sets_are_given)
     if normalization := normalization_for(data):
         choices = (f"normalize --method {normalization}", *choices)
-        notes.insert(0, _NORMALIZED[normalization])
+        notes.insert(0, _NORMALIZED[normalization if len(data.assays) == 1 else "auto"])
     recipe: list[Step] = []
     has = data.has
     for choice in choices:
