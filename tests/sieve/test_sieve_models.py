@@ -181,3 +181,12 @@ def test_in_real_expression_noise_names_nothing_and_a_planted_pathway_is_found(e
         table = pathways(1.5 * mean / mean.std() + rng.normal(size=len(x)))
         found += data.pathways.names[number] in table["pathway"][:5].tolist()
     assert found >= 8
+
+
+def test_a_strongly_coexpressed_pathway_lends_nothing_to_its_neighbours():
+    """Its signal starts out in the background, whose shape then changes."""
+    fitted = registry.tool("fit-model")(
+        registry.tool("simulate")(design="classes"), model="sieve", inner_folds=2
+    )
+    groups = fitted.tables["credible-groups"]
+    assert groups.loc[groups["class"] != "A", "name"].tolist() == ["P1", "P12", "P23"]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
@@ -9,7 +11,7 @@ from pathsieve.base.arrays import Floats, Ints
 from pathsieve.sieve.background import Axes, Background
 from pathsieve.sieve.cohort import Cohort
 from pathsieve.sieve.kernels import blocks_of
-from pathsieve.sieve.shortlists import EFFECT_VARIANCES, Directions, Shortlist, damping, log_sum
+from pathsieve.sieve.shortlists import EFFECT_VARIANCES, Directions, Shortlist, damping, joined, log_sum
 
 _PRODUCTS_PRIOR = 0.1
 _LISTED_TERMS = 200
@@ -61,6 +63,15 @@ class Candidates:
             cohort.factors(terms)[0],
             cohort.moderators,
         )
+
+    def renewed(self, shortlist: Shortlist, background: Background) -> Shortlist:
+        """The same candidates. Spans whose directions suit an earlier background would overshoot."""
+        terms = len(shortlist.term_moderators)
+        spans = [self._span(i, background) for i in shortlist.numbers[terms:] - self.cohort.term_count]
+        if all(new is old for new, old in zip(spans, shortlist.spans, strict=True)):
+            return shortlist
+        parts = [Directions(*(each[:terms] for each in shortlist.directions)), *spans]
+        return replace(shortlist, directions=joined(parts), spans=spans)
 
     def _span_odds(self, scores: Floats, information: Floats, background: Background, bar: float) -> Floats:
         """Taking a set's genes as uncorrelated counts their shared signal many times over. For those that

@@ -55,7 +55,7 @@ class Sieve:
                 break
 
     def _update(self, number: int, shortlist: Shortlist) -> float:
-        before = self.effects[number].fitted
+        before, shortlist = self.effects[number].fitted, self._candidates.renewed(shortlist, self.background)
         self.effects[number] = shortlist.effect(self._residual + before, self.background)
         change = self.effects[number].fitted - before
         self._residual -= change

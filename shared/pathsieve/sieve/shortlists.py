@@ -49,6 +49,7 @@ class Shortlist:
     numbers: Ints
     log_priors: Floats
     directions: Directions
+    spans: list[Directions]  # the last of `directions`, span by span
     starts: Ints  # each candidate's first direction
     term_moderators: Ints
     moderators: Floats
@@ -67,12 +68,19 @@ class Shortlist:
     ) -> Shortlist:
         """`parts` holds all the terms' directions, then each span's."""
         sizes = [1] * len(term_moderators) + [len(part.vectors) for part in parts[1:]]
-        directions = Directions(*map(np.concatenate, zip(*parts, strict=True)))
         log_odds[numbers] = -np.inf
         rest = float(log_sum(np.append(log_odds, np.float32(0))))
         starts = np.cumsum(sizes) - sizes
         return cls(
-            numbers, log_priors[numbers], directions, starts, term_moderators, moderators, log_odds, rest
+            numbers,
+            log_priors[numbers],
+            joined(parts),
+            parts[1:],
+            starts,
+            term_moderators,
+            moderators,
+            log_odds,
+            rest,
         )
 
     def effect(self, residual: Floats, background: Background) -> Effect:
@@ -100,6 +108,10 @@ class Shortlist:
             fitted,
             np.maximum(moments @ squares - background.axes.squares(fitted[None])[0], 0),
         )
+
+
+def joined(parts: list[Directions]) -> Directions:
+    return Directions(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def damping(moderators: Floats, weighted: Floats) -> Floats:
