@@ -42,7 +42,7 @@ class Context:
 
     def for_step(self, tool: str, seed: int | None = None, **fields: Any) -> Context:
         """A fresh context for a step that this tool runs. It is silent unless `fields` say otherwise."""
-        inherited = {"threads": self.threads, "permitted_files": self.permitted_files}
+        inherited: dict[str, Any] = {"threads": self.threads, "permitted_files": self.permitted_files}
         return Context(tool, self.seed if seed is None else seed, **inherited | fields)
 
     @cached_property

@@ -65,8 +65,8 @@ def run_command(
     elif tool.writes == "folder":
         folder = ResultsFolder(output, tool.name)
         with folder.claimed(), _telling_of_compilation(tool, context):
-            if tool.reads != "nothing":  # before the work, as far as the names are known
-                folder.refuse_users_files(tool.outputs)
+            if tool.reads != "nothing":  # before the work, for the files that are sure to come
+                folder.refuse_users_files(name for name in tool.outputs if not name.endswith(".tsv"))
             _write_folder(folder, result(), permitted, context)
     else:
         write_file(output, to_content(result()))
