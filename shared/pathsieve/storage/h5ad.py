@@ -6,7 +6,7 @@ import shutil
 import warnings
 from contextlib import nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import anndata
 import h5py
@@ -56,7 +56,7 @@ def read_stream(stream: BinaryIO, source: str) -> Dataset:
     try:
         # AnnData's own warnings, such as of repeated names, are either harmless or errors of ours.
         with h5py.File(stream, "r") as file, warnings.catch_warnings(action="ignore", category=UserWarning):
-            adata = anndata.io.read_elem(file)
+            adata: Any = anndata.io.read_elem(file)
         return from_anndata(adata, source, is_untouched=is_untouched)
     except (UserError, MemoryError):
         raise
