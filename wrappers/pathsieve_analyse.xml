@@ -219,7 +219,6 @@ cat earlier.txt
                     <param name="group" value="3"/>
                 </section>
             </conditional>
-            <param name="gene_sets_choice" value="hallmark"/>
             <section name="advanced">
                 <param name="folds" value="3"/>
             </section>
@@ -284,7 +283,6 @@ cat earlier.txt
                     <param name="group" value="patient"/>
                 </section>
             </conditional>
-            <param name="gene_sets_choice" value="hallmark"/>
             <section name="advanced">
                 <param name="folds" value="3"/>
             </section>
@@ -334,7 +332,7 @@ If this server shows the web page as source code, download it, or open the PDF.
 **Example**
 
 1. Get the files with **pathsieve example**.
-2. Run **pathsieve analyse** with *Expression values* ``expression.tsv.gz``, *Clinical table* ``clinical.tsv``, *Outcome column* ``tissue``, *Positive class* ``tumor``, *Covariates* ``age,bmi``, *Gene sets* ``hallmark``, *Folds* ``3``.
+2. Run **pathsieve analyse** with *Expression values* ``expression.tsv.gz``, *Clinical table* ``clinical.tsv``, *Outcome column* ``tissue``, *Positive class* ``tumor``, *Covariates* ``age,bmi``, *Folds* ``3``.
 
 @HELP@
     ]]></help>

@@ -92,7 +92,6 @@ pathsieve run
     <tests>
         <test expect_num_outputs="8">
             <param name="input" value="cohort.h5ad" ftype="h5ad"/>
-            <param name="gene_sets_choice" value="hallmark"/>
             <param name="folds" value="3"/>
             <output name="report_html" ftype="html">
                 <assert_contents>
@@ -166,7 +165,7 @@ If this server shows the web page as source code, download it, or open the PDF.
 
 1. Get the files with **pathsieve example**.
 2. Run **pathsieve import** with *Expression values* ``expression.tsv.gz``, *Clinical table* ``clinical.tsv``, *Outcome column* ``tissue``, *Positive class* ``tumor``, *Covariates* ``age,bmi``.
-3. Run **pathsieve run** with *Gene sets* ``hallmark``, *Folds* ``3``.
+3. Run **pathsieve run** with *Folds* ``3``.
 
 @HELP@
     ]]></help>

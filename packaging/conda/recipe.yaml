@@ -28,7 +28,7 @@ requirements:
     - numpy >=2.0
     - pandas >=2.2
     - python-xxhash >=3.4
-    - scikit-learn >=1.6
+    - scikit-learn >=1.7
     - scipy >=1.14
     - statsmodels >=0.14.4
     - threadpoolctl >=3.5
@@ -48,7 +48,7 @@ requirements:
     - openpyxl >=3.1
     - pandas >=2.2
     - python-xxhash >=3.4
-    - scikit-learn >=1.6
+    - scikit-learn >=1.7
     - scipy >=1.14
     - statsmodels >=0.14.4
     - threadpoolctl >=3.5

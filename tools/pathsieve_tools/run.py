@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @tool(
     takes_title="cohort",
     then="Open the report. The fitted model is for `predict`.",
-    example="run --gene-sets hallmark --folds 3",
+    example="run --folds 3",
     takes="The output of `import` or `simulate`, before any step has learned from it.",
     example_shows="default",
     writes="folder",
