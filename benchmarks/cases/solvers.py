@@ -59,7 +59,7 @@ def ogs_screen(scratch):
         ours,
         "cv.grpreg, its computation alone",
         theirs,
-        target=25,
+        target=40,
         note=f"Same folds; {len(errors)} penalties against {len(their_errors)}; CV errors differ by at most "
         f"{np.abs(errors[:shared] / their_errors[:shared] - 1).max():.1%}; "
         f"1/{theirs.megabytes / ours.megabytes:.0f} of the memory (target 1/10).",

@@ -78,5 +78,5 @@ def test_a_blank_row_gets_the_prevalence():
     cohort = make_cohort()
     model = ps.RecipeClassifier(STEPS).fit(cohort.values(), cohort.y)
     new = np.vstack([cohort.values()[:2], np.full(60, np.nan)])
-    with pytest.warns(UserWarning, match="1 rows have no values"):
+    with pytest.warns(UserWarning, match="1 rows are mostly blank"):
         assert model.predict_proba(new)[2].tolist() == [0.75, 0.25]

@@ -49,6 +49,7 @@ class _Recipe(BaseEstimator):
         gene_sets: Any = None,
         covariates: list[str] | None = None,
         align: str | None = None,
+        missing: str = "stop",
         seed: int = DEFAULT_SEED,
         threads: int | None = None,
     ) -> None:
@@ -56,6 +57,7 @@ class _Recipe(BaseEstimator):
         self.gene_sets = gene_sets
         self.covariates = covariates
         self.align = align
+        self.missing = missing
         self.seed = seed
         self.threads = threads
 
@@ -94,17 +96,17 @@ class _Recipe(BaseEstimator):
         return recipe
 
     def _predictions(self, X: Any) -> pd.DataFrame:
-        """A row for each of X's. One with no value at all gets what the training outcomes alone suggest."""
+        """A row for each of X's. One that is mostly blank gets what the training outcomes alone suggest."""
         check_is_fitted(self)
         values, samples, features = self._tables(X, reset=False)
-        blank = np.isnan(values).all(axis=1)
+        blank = np.isnan(values).mean(axis=1) > 0.5
         if blank.any():
-            warnings.warn(f"{blank.sum()} rows have no values, and get the training average.", stacklevel=3)
+            warnings.warn(f"{blank.sum()} rows are mostly blank, and get the training average.", stacklevel=3)
         # Predicting the training rows is everyday use here, which the command warns of.
         with _as_value_errors(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "predict: .*training (data|samples)")
             cohort = Dataset.create(values, samples, features, Design()).take(~blank)
-            given = {"model": self.dataset_, "align": self.align}
+            given = {"model": self.dataset_, "align": self.align, "missing": self.missing}
             predicted = call(registry.tool("predict"), [cohort], given, threads=self.threads)
         return (
             predicted.tables["predictions"].set_index("sample").reindex(samples.index).fillna(self._average())
@@ -162,6 +164,8 @@ _PARAMETERS = """
     align
         For samples on another scale than the training rows, which are refused by default: "cohort" aligns
         each feature of the whole X to training, and "none" takes them as they are.
+    missing
+        "fill" lets a wholly blank feature, or a new category, take its typical training value.
     seed, threads
         As on the command line, which gives the same predictions for samples of the same names.
 
