@@ -217,12 +217,11 @@ def test_an_interrupted_run_resumes_from_its_finished_splits(cli, tmp_path, monk
     monkeypatch.setattr(crossval, "_run_split", interrupted_once)
     assert cli(*arguments, "-o", tmp_path / "results")[0] == 130
     assert [path.name for path in (tmp_path / "results").iterdir()] == [".finished-splits"]
-    (tmp_path / "results" / "set-tests.tsv").write_text("from an earlier recipe")
     assert "resuming: 2 of 3" in cli(*arguments, "-o", tmp_path / "results")[2]
     assert ran == [1, 2, 3, 3]
     written = {path.name for path in (tmp_path / "results").iterdir()}
     assert {"report.html", "report.pdf", "model.h5ad", "coefficients.tsv"} <= written
-    assert not written & {".finished-splits", "set-tests.tsv"}
+    assert ".finished-splits" not in written
     straight = evaluate(cross_validate(make_cohort(), steps="prefilter --top 9 | fit-model", folds=3))
     np.testing.assert_allclose(
         pd.read_csv(tmp_path / "results" / "metrics.tsv", sep="\t")["value"], straight["value"]

@@ -102,7 +102,7 @@ def test_run_writes_the_validation(kind, cli, tmp_path):
     options = ["--validate", tmp_path / "india.h5ad", "--folds", 3, "-o", tmp_path / "out"]
     status, _, said = cli("run", tmp_path / "cohort.h5ad", *options)
     assert status == 0, said
-    assert "holds in india" in said
+    assert "In india it does better than chance" in said
     assert (
         (tmp_path / "out" / "validation.tsv")
         .read_text()

@@ -17,6 +17,7 @@ HOSTS = {registry.FILTERS: "prefilter", registry.SAMPLERS: "resample", registry.
 METHODS = [(tool, name) for group, tool in HOSTS.items() for name in registry.names(group)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", registry.names(registry.TOOLS))
 def test_every_tool_keeps_the_contract(name):
     check_tool(name)

@@ -1,5 +1,6 @@
 """The manual's commands run, and its links lead somewhere."""
 
+import os
 import re
 import subprocess
 import sys
@@ -33,9 +34,13 @@ def test_the_example_plugin_does_what_its_page_says(shell, tmp_path):
     site = tmp_path / "site"
     install = ["uv", "pip", "install", "-q", "--no-deps", "-p", sys.executable, "--target", site]
     subprocess.run([*install, ROOT / "examples" / "plugin"], check=True)
-    done = shell(f"PATH=$PATH:{site}/bin\n" + script_of(ROOT / "docs" / "plugins.md"), PYTHONPATH=str(site))
+    done = shell(
+        f"PATH=$PATH:{site}/bin\n" + script_of(ROOT / "docs" / "plugins.md"),
+        PYTHONPATH=os.pathsep.join([str(site), *sys.path]),
+    )
     assert done.returncode == 0, done.stderr
-    assert "winsorize | fit-model --model centroid\troc_auc" in done.stdout
+    assert re.search(r"\troc_auc\t.*\twinsorize \| fit-model --model centroid\n", done.stdout)
+    assert "results/report.html\nfeature\tlow\thigh\n" in done.stdout
 
 
 def anchors_of(page):

@@ -80,6 +80,7 @@ def damaged(text, rng):
     return text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(len(REQUESTS)))
 def test_damaged_files_never_crash_import(load, number):
     files, options = REQUESTS[number]

@@ -22,7 +22,11 @@ class Multiclass(Classes):
 
     def learn_rule(self, scored: InnerScores, options: Mapping[str, Any]) -> dict[str, Any]:
         counts = np.bincount(scored.training_y.astype(int))
-        rule = {"scale": scored.scale, "calibration": None, "prevalence": counts / counts.sum()}
+        rule: dict[str, Any] = {
+            "scale": scored.scale,
+            "calibration": None,
+            "prevalence": counts / counts.sum(),
+        }
         if scored.scale != "log-odds" or scored.was_resampled:
             rule["calibration"] = recalibrate_classes(logits(scored.scores, scored.scale), scored.y)
         return rule

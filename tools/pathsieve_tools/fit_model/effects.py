@@ -20,9 +20,12 @@ def effect_tables(
     if not isinstance(model.fit, Equation):
         return {"importances": with_symbols(table, "term", train.features)} if by_term else {}
     shift, slope = model.rule.get("calibration") or (0, 1)
-    intercept, per_sd = shift + slope * model.fit.intercept, slope * np.asarray(model.fit.coefficients, float)
+    intercept, per_sd = (
+        np.ravel(shift + slope * model.fit.intercept),
+        slope * np.asarray(model.fit.coefficients, float),
+    )
     if not train.design.classes:
-        table = _coefficients(train.kind, model.terms, intercept, per_sd, table)
+        table = _coefficients(train.kind, model.terms, intercept[0], per_sd, table)
         return {"coefficients": with_symbols(table, "term", train.features)}
     each = [
         _coefficients(train.kind, model.terms, intercept[k], per_sd[:, k], table).assign(**{"class": label})

@@ -8,6 +8,7 @@ import pandas as pd
 from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.data import Design
 from pathsieve.errors import UserError
+from pathsieve.outcomes import BINARY, CONTINUOUS, MULTICLASS, SURVIVAL
 
 from .cohort import (
     Cohort,
@@ -19,11 +20,11 @@ from .cohort import (
 )
 
 _COVARIATES = ("E1", "E2", "E3", "E4", "E5")
-_BINARY = Design("outcome", "binary", positive="case", negative="control", covariates=_COVARIATES)
+_BINARY = Design("outcome", BINARY, positive="case", negative="control", covariates=_COVARIATES)
 _SUBTYPES = {"A": 0.45, "B": 0.27, "C": 0.18, "D": 0.1}
-_MULTICLASS = Design("outcome", "multiclass", classes=tuple(_SUBTYPES))
-_CONTINUOUS = Design("outcome", "continuous")
-_SURVIVAL = Design("time", "survival", event="event", covariates=_COVARIATES)
+_MULTICLASS = Design("outcome", MULTICLASS, classes=tuple(_SUBTYPES))
+_CONTINUOUS = Design("outcome", CONTINUOUS)
+_SURVIVAL = Design("time", SURVIVAL, event="event", covariates=_COVARIATES)
 _COVARIATE_EFFECTS = {"E1": 1.5, "E2": 2.25, "E3": 3.0, "E4": -1.5}
 _COVARIATE_CORRELATION = 0.3
 _ACTIVE_PATHWAYS = (1, 7, 13, 19)
@@ -169,7 +170,7 @@ def survival(rng: np.random.Generator, samples: int, features: int, *, strength:
         "feature": gene_effects(coefficients),
         "covariate": {"age": 0.03 * strength, "stage": 0.4 * strength},
     }
-    design = Design("years", "survival", event="event", covariates=("age", "stage"))
+    design = Design("years", SURVIVAL, event="event", covariates=("age", "stage"))
     return Cohort(genes, clinical.assign(true_log_hazard=risk), design, pathways, truth)
 
 

@@ -10,6 +10,7 @@ from pathsieve.data import Dataset, Design, GeneSets
 from pathsieve.declare import Context
 from pathsieve.errors import UserError
 from pathsieve.genetics.calls import Calls
+from pathsieve.outcomes import BINARY
 
 from .cohort import autoregressive, pathway_name
 
@@ -63,7 +64,7 @@ def genotypes(context: Context, samples: int, snps: int, *, case_fraction: float
     names = features.index.tolist()
     sets = {pathway_name(start // _BLOCK): names[start : start + _BLOCK] for start in range(0, snps, _BLOCK)}
     truth = pd.DataFrame({"kind": "feature", "name": features.index[causal], "coefficient": effects})
-    design = Design("outcome", "binary", positive="case", negative="control", covariates=("age",))
+    design = Design("outcome", BINARY, positive="case", negative="control", covariates=("age",))
     gene_sets = GeneSets.match(sets, features.index)
     context.say(
         f"genotypes: {samples:,} samples ({cases:,} in the positive class, 'case'), {snps:,} SNPs, "
