@@ -124,7 +124,7 @@ def test_line_breaks_inside_quotes_stay_in_their_cell(load):
         ('g,a,b\n"X,1,2\nY,3,4\n', "line 2: a quote opens"),
         ("g\ta\tb\nZoë\t1\t2\n".encode("cp1252"), "not UTF-8"),
         ("g\ta\tb\nX\t1\t2\n".encode("utf-16"), "not UTF-8"),
-        (gzip.compress(b"g\ta\tb\nX\t1\t2\n")[:-6], "damaged gzip"),
+        (gzip.compress(b"g\ta\tb\nX\t1\t2\n", mtime=0)[:-6], "damaged gzip"),
         (b"PK\x03\x04 and no more", "not a readable .xlsx"),
         ("", "is empty"),
         ("g\ta\tb\n", "no rows"),
