@@ -26,7 +26,7 @@ def adata():
     made = anndata.AnnData(values, cohort.samples[["y", "age", "sex"]].copy(), cohort.features[[]].copy())
     made.raw = made.copy()
     made.obsm["X_pca"] = values[:, :2].copy()
-    made.obsm["notes"] = pd.DataFrame({"lab": np.repeat(["a", "b"], 30)}, made.obs_names)
+    made.obsm["notes"] = pd.DataFrame({"lab": np.repeat(["a", "b"], 30), "passed": True}, made.obs_names)
     made.varm["loadings"] = values[:3].T.copy()
     made.obsp["neighbors"] = sparse.eye(60, k=1, format="csr")
     made.layers["counts"] = sparse.csr_matrix(np.where(values > 8, values.round(), 0))

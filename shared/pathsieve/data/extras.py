@@ -63,7 +63,14 @@ def _along(value: Any, axis: int, old: pd.Index, new: pd.Index) -> Any:
     if old.equals(new) and not isinstance(value, pd.DataFrame | pd.Series):
         return value
     places = pd.Series(np.arange(len(old)), old)[~old.duplicated()].reindex(new, fill_value=-1).to_numpy()
-    if isinstance(value, pd.DataFrame | pd.Series):
+    if isinstance(value, pd.Series):
+        return value.reset_index(drop=True).reindex(places).set_axis(new)
+    if isinstance(value, pd.DataFrame):
+        if (places < 0).any():  # AnnData cannot write a gap among plain strings or truth values
+            with_gaps = {"b": "boolean", "O": "category"}
+            value = value.astype(
+                {name: with_gaps.get(kind.kind, kind) for name, kind in value.dtypes.items()}
+            )
         return value.reset_index(drop=True).reindex(places).set_axis(new)
     if sparse.issparse(value):
         found = np.flatnonzero(places >= 0)
