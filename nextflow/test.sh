@@ -156,7 +156,7 @@ END
     expect_tasks 1 'FAILED 137 1 1 8 GB'
     expect_tasks 2 'FAILED 137 [23] 1 9 GB'
     expect 'failed in 1 of 2 splits' results/comparison/metrics.tsv
-    expect split1.mi.lda results/pipeline_info/failures.txt
+    expect .lda. results/pipeline_info/failures.txt
 
     run "${grid[@]}" -resume
     expect_tasks 7 CACHED

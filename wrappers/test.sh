@@ -8,7 +8,7 @@ USAGE="usage: $0 lint | usual | all | serve | tool NAME...
   usual  click through the usual forms in a browser, and test the workflow that validates
   all    the same, with every wrapper's tests and every workflow's
   serve  keep a server up, to try the forms, until Ctrl-C
-  tool   run the tests of the named tools"
+  tool   run the tests of the named tools, or of workflows named by their file"
 WRAPPERS=$(cd "$(dirname "$0")" && pwd)
 CACHE=$(dirname "$WRAPPERS")/.cache/galaxy
 RUN=$CACHE/run
@@ -141,10 +141,11 @@ case $1 in
         ;;
     tool)
         start
-        names=("${@:2}")
-        names=("${names[@]//-/_}")
-        names=("${names[@]/#/$WRAPPERS/pathsieve_}")
-        side_by_side tools "${names[@]/%/.xml}"
+        paths=()
+        for name in "${@:2}"; do
+            [[ $name = *.gxwf.yml ]] && paths+=("$WRAPPERS/workflows/$name") || paths+=("$WRAPPERS/pathsieve_${name//-/_}.xml")
+        done
+        side_by_side tools "${paths[@]}"
         ;;
     serve)
         start
