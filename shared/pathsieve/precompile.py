@@ -19,7 +19,7 @@ def precompile() -> None:
     """Run each tool's example, each method, and the screens on each kind of outcome."""
     with example_folder():
         for tool in registry.tools().values():
-            if tool.writes == "dataset":
+            if tool.writes in ("dataset", "folder"):
                 run_pipe(example_steps(tool))
             for pipe in (pipe for name in tool.methods for pipe in method_examples(tool, name)):
                 try:
@@ -29,11 +29,8 @@ def precompile() -> None:
     fit_path(ElasticNet(np.eye(4, dtype=np.float32)), np.arange(4.0), CONTINUOUS)  # as for a large cohort
     for kind in OUTCOME_KINDS:
         for screen in _SCREENS:
-            run_pipe(
-                steps_in(
-                    f"simulate --design noise --outcome-type {kind} --samples 80 --features 40 | {screen}"
-                )
-            )
+            cohort = f"simulate --design noise --outcome-type {kind} --samples 80 --features 40"
+            run_pipe([step for step in steps_in(f"{cohort} | {screen}") if kind in step.tool.outcomes])
 
 
 if __name__ == "__main__":
