@@ -25,7 +25,7 @@ class ResultsFolder:
 
         is_new = not self.path.exists()
         self.path.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.path / ".pathsieve.lock", blocking=False)
+        lock = FileLock(self.path / ".pathsieve.lock", timeout=0)
         try:
             lock.acquire()
         except Timeout:
