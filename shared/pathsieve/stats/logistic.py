@@ -1,5 +1,7 @@
 """Logistic regression without a penalty: by maximum likelihood, or by Firth's (1993) if there is none."""
 
+from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from pathsieve.stats.gram import principal_axes
 
 # Newton's method finds a finite maximum well within these steps. Without one, its steps never shrink.
 _LIKELIHOOD_STEPS, _FIRTH_STEPS = 25, 1000
+_REMEMBERED_STEPS = 8
 _SETTLED = 1e-6  # the largest change in any row's log odds
 
 
@@ -53,6 +56,7 @@ def _maximize(design: Floats, y: Floats, firth: bool) -> tuple[Floats, bool]:
 
     signs, along = 2 * y - 1, np.zeros(design.shape[1])
     objective, doubts, root = at(along)
+    recent: deque[tuple[Floats, Floats]] = deque(maxlen=_REMEMBERED_STEPS)
     for _ in range(_FIRTH_STEPS if firth else _LIKELIHOOD_STEPS):
         residuals = signs * doubts
         if firth:  # each row gains half its leverage as a case, and half as a control
@@ -65,7 +69,16 @@ def _maximize(design: Floats, y: Floats, firth: bool) -> tuple[Floats, bool]:
         step = cho_solve((root, True), design.T @ residuals)
         if np.abs(design @ step).max() < _SETTLED:
             return along + step, True
-        while (moved := at(along + step))[0] < objective - 1e-9:
-            step /= 2
-        along, (objective, doubts, root) = along + step, moved
+        recent.append((along + step, step))
+        leap = _extrapolated(recent) - along if firth and len(recent) > 1 else step
+        while (moved := at(along + leap))[0] < objective - 1e-9:
+            leap, step = step, step / 2
+        along, (objective, doubts, root) = along + leap, moved
     return along, False
+
+
+def _extrapolated(recent: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """Where the steps are heading (Anderson 1965), from where each led. Firth's shrink only slowly."""
+    ends, steps = (np.array(each) for each in zip(*recent, strict=True))
+    shares = np.linalg.lstsq(np.diff(steps, axis=0).T, steps[-1], rcond=1e-8)[0]
+    return ends[-1] - shares @ np.diff(ends, axis=0)

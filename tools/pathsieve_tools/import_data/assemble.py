@@ -16,7 +16,6 @@ from pathsieve_tools.import_data.design import settle_design
 from pathsieve_tools.import_data.follow_up import drop_normal_tissue, keep_one_per_patient, with_times
 from pathsieve_tools.import_data.further import copy_number_layer, with_assays
 from pathsieve_tools.import_data.gaps import refuse_codes
-from pathsieve_tools.import_data.genotypes import read_genotypes
 from pathsieve_tools.import_data.joining import join_tables, key_cells, own_samples
 from pathsieve_tools.import_data.matrices import read_expression, with_plain_names, without_empty_features
 from pathsieve_tools.import_data.people import grouped
@@ -64,6 +63,8 @@ def _read(request: Request) -> tuple[Assay, list[Clinical]]:
     if request.expression:
         assay = read_expression(request.expression, tables, request)
     elif request.genotypes:
+        from pathsieve_tools.import_data.genotypes import read_genotypes  # it loads numba, which is slow
+
         assay = read_genotypes(request.genotypes, request)
     else:
         names, tables[0] = own_samples(tables[0], request)
