@@ -86,7 +86,7 @@ def filters(scratch):
         yield Comparison(what, ours, name, theirs, target, note)
     values = age.values()
     correlation = registry.load(registry.FILTERS, "correlation").function
-    ours = time_call(lambda: correlation(values.T, age.y, "continuous", None))
+    ours = time_call(lambda: correlation(values.T, age.y, age.kind, None))
     yield Comparison(
         "correlation filter, the same data",
         ours,

@@ -55,7 +55,10 @@ def mixture_tails(scratch: Path) -> Iterator[Comparison]:
 
 @case
 def gene_environment_sets(scratch: Path) -> Iterator[Comparison]:
-    dataset = registry.tool("impute")(cohort("gse25066", outcome="response", covariates="age,er"))
+    # Without the four indeterminate receptors, `er` is one column, as the R script takes it.
+    dataset = registry.tool("impute")(
+        cohort("gse25066", outcome="response", covariates="age,er", missing="I")
+    )
     dataset = registry.tool("pathway-map")(dataset, gene_sets=data("genesets", "go_bp.gmt"))
     what = f"skat-test, gse25066, {len(dataset.pathways):,} GO BP sets x 2 covariates"
     joint = _against_skat(f"{what}, covariates null", dataset, scratch, _PRODUCTS, 4, null="covariates")
