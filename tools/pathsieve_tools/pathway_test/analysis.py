@@ -18,12 +18,14 @@ from pathsieve_tools.pathway_test.genes import tested_genes
 from pathsieve_tools.pathway_test.interactions import interactions_table
 from pathsieve_tools.pathway_test.pathways import FALSE_DISCOVERY_RATE, differs, tested_pathways
 
+_PROBED_COLUMNS = 200
+
 
 def analyse(train: Dataset, context: Context, overlap: float) -> Learned:
     if train.matrix.holds_genotypes:
         context.warn("Nothing was tested: these are genotypes, which `clump` and `skat-test` test.")
         return Learned("nothing was tested", "nothing")
-    data = _before_selection(train)
+    data = _as_measured(_before_selection(train), context)
     tables = stacked({label: _tables(data, label, context, overlap) for label in contrasted_classes(data)})
     summary = _summary(tables)
     if "pathways" in tables:
@@ -36,6 +38,25 @@ def _before_selection(train: Dataset) -> Dataset:
     if (raw := train.raw) is not None and not raw.features.index.equals(train.features.index):
         train = replace(train, matrix=raw.matrix, features=raw.features, gene_sets=raw.gene_sets, raw=None)
     return train.unfiltered
+
+
+def _as_measured(data: Dataset, context: Context) -> Dataset:
+    """Without the samples whose whole assay was filled with its means, which shrinks its variance."""
+    if len(data.assays) == 1:
+        return data
+    real = data.real
+    complete, usable = np.ones(len(real.samples), bool), data.features["candidate"].to_numpy(copy=True)
+    for name, columns in data.assays.items():
+        values = real.matrix.read(columns[:: len(columns) // _PROBED_COLUMNS + 1])
+        measured = ~np.isclose(values, values.mean(axis=0), rtol=1e-9).all(axis=1)
+        if 2 * (complete & measured).sum() >= len(measured):
+            complete &= measured
+        else:
+            usable[columns] = False
+            context.warn(f"The assay {name!r} was not tested, since too many samples lack it.")
+    if not complete.all():
+        context.warn(f"The tests leave out {(~complete).sum():,} samples that lack an assay.")
+    return replace(real.take(complete), features=data.features.assign(candidate=usable, selected=usable))
 
 
 def _tables(data: Dataset, label: str, context: Context, overlap: float) -> dict[str, pd.DataFrame]:
