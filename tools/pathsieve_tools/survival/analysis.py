@@ -13,6 +13,7 @@ from pathsieve.data import Covariates, Dataset
 from pathsieve.declare import Context
 from pathsieve.errors import UserError, examples
 from pathsieve.readers.patients import is_patient_column
+from pathsieve.stats.kaplan_meier import kaplan_meier
 from pathsieve_tools.survival import estimates
 from pathsieve_tools.survival.variables import Cuts, Variable, groups_of
 
@@ -118,7 +119,7 @@ class Study:
             layers = self.strata.values[samples].cat.codes
         else:
             for code, group in enumerate(groups.cat.categories):
-                curve = estimates.kaplan_meier(time[codes == code], event[codes == code])
+                curve = pd.DataFrame(kaplan_meier(time[codes == code], event[codes == code]))
                 rates = estimates.rates_at(curve, self.times)
                 for name, table in (("survival-curves", curve), ("survival-rates", rates)):
                     yield name, table.assign(group=group)[["group", *table.columns]]

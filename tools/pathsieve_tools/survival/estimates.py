@@ -1,4 +1,4 @@
-"""Kaplan-Meier, log-rank and Cox estimates, as tables."""
+"""Survival rates, log-rank tests and Cox estimates, as tables."""
 
 import warnings
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import optimize, special
-from statsmodels.duration.survfunc import SurvfuncRight, survdiff
+from statsmodels.duration.survfunc import survdiff
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve_tools.survival.efron import Efron
@@ -27,27 +27,6 @@ class Allowance:
 
     def p_value(self, chi_square: Any, freedom: int = 1) -> Any:
         return np.minimum(special.chdtrc(freedom, chi_square) * self.chosen_from, 1)
-
-
-def kaplan_meier(time: Floats, event: Floats) -> pd.DataFrame:
-    """The curve at time 0 and at each observed time, with Greenwood's 95% limits on the log scale."""
-    times, place = np.unique(np.append(0.0, time), return_inverse=True)
-    leaving, events = np.bincount(place[1:], minlength=len(times)), np.bincount(place[1:], event, len(times))
-    fit = SurvfuncRight(time, event)
-    step = np.searchsorted(fit.surv_times, times, side="right")
-    survival, error = np.append(1.0, fit.surv_prob)[step], np.append(0.0, fit.surv_prob_se)[step]
-    margin = np.exp(_Z * error / np.where(survival > 0, survival, np.nan))
-    return pd.DataFrame(
-        {
-            "time": times,
-            "survival": survival,
-            "low": survival / margin,
-            "high": np.minimum(survival * margin, 1),
-            "at_risk": np.cumsum(leaving[::-1])[::-1],
-            "events": events.astype(int),
-            "censored": leaving - events.astype(int),
-        }
-    )
 
 
 def rates_at(curve: pd.DataFrame, times: Sequence[float]) -> pd.DataFrame:
