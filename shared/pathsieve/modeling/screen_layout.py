@@ -10,8 +10,8 @@ from scipy.special import chdtri
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.data import Covariates, Dataset, Matrix, Pathways
-from pathsieve.settests.whole_sets import membership
 from pathsieve.solvers import COVARIATE_PRIOR_SD, Fold, Groups, Path, prevalence_offset
+from pathsieve.stats.membership import membership
 from pathsieve.stats.scaling import mean_filled, standardized
 
 # Weights are set so that noise reaches any group, whatever its size, with this same chance.

@@ -13,17 +13,11 @@ from pathsieve.base.arrays import Floats, Ints
 from pathsieve.base.parallel import thread_map
 from pathsieve.settests.mixture import log_tail
 from pathsieve.settests.statistics import mixture_weights
+from pathsieve.stats.membership import membership
 
 _LARGEST_DECOMPOSED = 48
 _LEADING = 12
 _VALUES_AT_ONCE = 2**22
-
-
-def membership(sets: Sequence[Ints], genes: int) -> sparse.csr_array:
-    """Sets by genes: 1 for a member."""
-    members = np.concatenate([np.zeros(0, np.intp), *sets])
-    starts = np.cumsum([0, *map(len, sets)])
-    return sparse.csr_array((np.ones(len(members), np.float32), members, starts), (len(sets), genes))
 
 
 def mixed_log_p(

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from pathsieve.base.arrays import Floats, Ints
 from pathsieve.sieve.kernels import Kernel
+from pathsieve.stats.membership import membership
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +41,11 @@ class Cohort:
         The genes of an assay are adjacent. Within it, their prior variances follow `weights`.
         """
         samples, count = genes.shape
-        membership = _membership(sets, count)
+        members = membership(sets, count)
         columns = np.empty((count + len(sets), samples), np.float32)
         for start in range(0, samples, 64):  # a transpose is far faster in strips
             columns[:count, start : start + 64] = genes[start : start + 64].T
-        sums = membership @ columns[:count]
+        sums = members @ columns[:count]
         spreads = sums.std(axis=1)
         mean_scales = 1 / np.where(spreads > 1e-3, spreads, np.inf)
         np.multiply(sums, mean_scales[:, None], out=columns[count:])
@@ -53,7 +54,7 @@ class Cohort:
         assays = [slice(stop - size, stop) for size, stop in zip(sizes, np.cumsum(sizes), strict=True)]
         weights = np.ones(count) if weights is None else weights
         kernels = [Kernel.of(columns[assay], weights[assay] / weights[assay].sum()) for assay in assays]
-        return cls(columns, covariates, assays, kernels, membership, mean_scales, kept_share)
+        return cls(columns, covariates, assays, kernels, members, mean_scales, kept_share)
 
     @property
     def gene_count(self) -> int:
@@ -96,9 +97,3 @@ class Cohort:
     def terms(self, numbers: Ints) -> Floats:
         moderators, columns = self.factors(numbers)
         return self.columns[columns] * self.moderators[moderators]
-
-
-def _membership(sets: Sequence[Ints], genes: int) -> sparse.csr_array:
-    members = np.concatenate([np.zeros(0, np.int32), *sets], dtype=np.int32)
-    starts = np.cumsum([0, *map(len, sets)], dtype=np.int32)
-    return sparse.csr_array((np.ones(len(members), np.float32), members, starts), (len(sets), genes))

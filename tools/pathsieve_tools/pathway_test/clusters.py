@@ -3,7 +3,7 @@
 import numpy as np
 
 from pathsieve.base.arrays import Ints, Mask
-from pathsieve.settests.whole_sets import membership
+from pathsieve.stats.membership import membership
 
 _SETS_AT_ONCE = 256
 

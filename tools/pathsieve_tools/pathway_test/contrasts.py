@@ -15,7 +15,7 @@ from pathsieve.modeling.nulls import FittedNull, UntestableError, fit_covariates
 from pathsieve.settests.likelihoods import Cox
 from pathsieve.settests.null_models import orthonormal
 from pathsieve.settests.single_terms import fit_each
-from pathsieve.settests.whole_sets import membership
+from pathsieve.stats.membership import membership
 from pathsieve.stats.moderation import moderated_variances
 from pathsieve.stats.multiplicity import from_log, log_q_values, log_two_sided
 

@@ -10,7 +10,8 @@ from pathsieve.base.arrays import Floats, Ints, Mask
 from pathsieve.data import Pathways
 from pathsieve.data.gene_names import symbols
 from pathsieve.modeling.nulls import UntestableError
-from pathsieve.settests.whole_sets import competitive_t, membership, mixed_log_p
+from pathsieve.settests.whole_sets import competitive_t, mixed_log_p
+from pathsieve.stats.membership import membership
 from pathsieve.stats.multiplicity import from_log, log_q_values, log_two_sided
 from pathsieve.stats.scaling import standardized
 from pathsieve_tools.pathway_test.clusters import clusters
